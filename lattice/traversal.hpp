@@ -1,0 +1,33 @@
+// Visiting every chunk of a field, on all threads.
+#pragma once
+
+#include "lattice/halo.hpp"
+#include "lattice/threads.hpp"
+
+namespace leapfield {
+
+/// Calls `work(chunk)` for every chunk of the field's geometry. `work` must not throw or call MPI.
+template <class Work>
+void for_each_chunk(const Field& field, const Work& work) {
+  const std::span<const Chunk> chunks = field.geometry().chunks();
+  parallel_for(std::ssize(chunks), field.geometry().block().volume * field.components(),
+               [&](Index i) { work(chunks[i]); });
+}
+
+/// The same for work that reads neighbours in `field`, and does not write to it. The halo travels while
+/// the chunks that do not need it are worked on. Collective.
+template <class Work>
+void for_each_chunk_with_halo(Field& field, const Work& work) {
+  const auto visit = [&](bool with_halo) {
+    for_each_chunk(field, [&](const Chunk& chunk) {
+      if (chunk.needs_halo == with_halo) work(chunk);
+    });
+  };
+  {
+    const HaloExchange exchange(field);
+    visit(false);
+  }
+  if (field.geometry().communicator().size() > 1) visit(true);
+}
+
+}  // namespace leapfield
