@@ -1,0 +1,1 @@
+leapfield_library(statistics PRIVATE PkgConfig::FFTW)

@@ -1,0 +1,1 @@
+leapfield_tests(statistics LINK leapfield_statistics)
