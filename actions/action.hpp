@@ -34,6 +34,14 @@ struct Action {
   double source = 0;    ///< h
 };
 
+/// V − hφ_0 and its derivatives where φ_0 is `phi` and the other components are zero.
+struct UniformPoint {
+  double value;
+  double slope;      ///< along φ_0
+  double curvature;  ///< averaged over the components
+};
+UniformPoint at_uniform_field(const Action& action, double phi);
+
 /// The value of φ_0 in the uniform field of least action, whose other components are zero.
 double uniform_minimum(const Action& action);
 

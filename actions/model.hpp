@@ -41,6 +41,11 @@ struct Model {
   std::function<Action(const ActionSettings&, int dimensions)> make;
 };
 
+/// For a model's `make`: unless `holds`, throws InputError with the key and the fix.
+void require_normalisable(bool holds, const std::string& key, const std::string& fix);
+/// For a model's `make`: throws InputError if the key that sets z is negative.
+void require_kinetic(double value, const std::string& key);
+
 const std::vector<Model>& models();
 /// Makes a model of one's own known to inputs. Call it before any input is read.
 void add_model(Model model);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "actions/action.hpp"
-#include "lattice/compensated_sum.hpp"
+#include "lattice/chunk_sums.hpp"
 
 namespace leapfield {
 
@@ -23,7 +23,12 @@ class Surveyor {
   Surveyor(const Geometry& geometry, const Action& action);
 
   /// Refreshes the halo of `phi`. Collective.
-  Summary summarise(Field& phi);
+  void summarise(Field& phi, Summary& summary);
+  Summary summarise(Field& phi) {
+    Summary summary;
+    summarise(phi, summary);
+    return summary;
+  }
   /// This rank's part of S for the field last summarised.
   const CompensatedSum& local_action() const { return local_action_; }
 
@@ -31,7 +36,8 @@ class Surveyor {
   const Action& action_;
   AlignedArray<double> cosines_;  // of 2π x_0/L_0, for each local slice
   AlignedArray<double> sines_;
-  std::vector<double> chunk_sums_;
+  ChunkSums sums_;
+  std::vector<double> totals_;
   CompensatedSum local_action_;
 };
 

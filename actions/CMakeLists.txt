@@ -1,0 +1,1 @@
+leapfield_library(actions PUBLIC leapfield_lattice)

@@ -1,0 +1,1 @@
+leapfield_library(kernels PUBLIC leapfield_actions)

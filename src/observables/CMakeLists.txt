@@ -1,0 +1,1 @@
+leapfield_library(observables PUBLIC leapfield_kernels)

@@ -1,0 +1,1 @@
+leapfield_library(sampler PUBLIC leapfield_observables)

@@ -1,0 +1,46 @@
+// What theory says of ΔH: how it sets the acceptance, and how it grows with the step.
+#pragma once
+
+#include "actions/action.hpp"
+#include "sampler/recipe.hpp"
+
+namespace leapfield {
+
+/// erfc(√⟨ΔH⟩ / 2), which holds where ΔH is Gaussian, and nearly so elsewhere.
+double acceptance_for(double mean_energy_change);
+/// Its inverse.
+double energy_change_for(double acceptance);
+
+/// 2/(1 + exp|ΔH|). In equilibrium it has the mean of min(1, exp(−ΔH)) and less variance; out of it, it
+/// still tells a poor step from a good one.
+double symmetric_acceptance(double energy_change);
+
+/// ⟨ΔH⟩ = coefficient ε^power at the step ε really taken. In theory the power is twice the integrator's
+/// order, and the coefficient is proportional to the volume.
+struct ErrorLaw {
+  double coefficient;
+  double power;
+
+  double operator()(double step) const;
+};
+
+/// Means over the jitter of a recipe's trajectories.
+struct Forecast {
+  double acceptance;
+  double steps;
+};
+Forecast forecast(const ErrorLaw& law, const Recipe& recipe);
+
+/// The law of that power under which the recipe has the acceptance that was measured, in (0, 1).
+ErrorLaw calibrate(const Recipe& recipe, double acceptance, double power);
+/// The same with the power that theory gives the recipe's integrator.
+ErrorLaw calibrate(const Recipe& recipe, double acceptance);
+
+/// The largest step size up to `cap` that keeps `acceptance` at the recipe's length.
+double step_size_for(const ErrorLaw& law, Recipe recipe, double acceptance, double cap);
+
+/// The step above which the fastest mode grows, for a field whose mean ∂²V/∂φ² is `curvature`. For a
+/// history, `at_uniform_field(action, sqrt(phi2)).curvature` gives that (exactly, for φ⁴).
+double stability_limit(const Recipe& recipe, double kinetic, int dimensions, double curvature);
+
+}  // namespace leapfield
