@@ -1,0 +1,98 @@
+#include "cli/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "input/hints.hpp"
+#include "input/settings.hpp"
+#include "lattice/input_error.hpp"
+#include "storage/provenance.hpp"
+
+namespace leapfield {
+namespace {
+
+/// Puts one value of an option into its target.
+struct Assign {
+  const Option& option;
+  const std::string& text;
+
+  [[noreturn]] void refuse(const std::string& expects) const {
+    throw InputError(
+        fmt::format("{} must be {}, not \"{}\".{}", option.name, expects, excerpt(text), syntax_hint(text)));
+  }
+  void operator()(bool* target) const { *target = lower_case(text) != "false" && text != "0"; }
+  void operator()(std::vector<std::string>* target) const { target->push_back(text); }
+  void operator()(std::string* target) const {
+    *target = option.choices.empty() ? text : lower_case(text);
+    if (option.choices.empty() || std::ranges::count(option.choices, *target) > 0) return;
+    refuse(fmt::format("{}", fmt::join(option.choices, " or ")));
+  }
+  void operator()(Index* target) const {
+    const std::optional<Index> number = parse_value(text).integer();
+    if (!number) refuse("a whole number");
+    *target = *number;
+  }
+  void operator()(double* target) const {
+    const std::optional<double> number = parse_value(text).real();
+    if (!number) refuse("a number");
+    *target = *number;
+  }
+  template <class T>
+  void operator()(std::optional<T>* target) const {
+    (*this)(&target->emplace());
+  }
+};
+
+void declare(CLI::App& parser, const Option& option) {
+  const auto assign = [&option](const CLI::results_t& texts) {
+    for (const std::string& text : texts) std::visit(Assign{option, text}, option.target);
+    return true;
+  };
+  const bool is_positional = !option.name.starts_with('-');
+  CLI::Option* declared = parser.add_option(option.name, assign, option.help);
+  declared->required(is_positional || option.is_required);
+  declared->type_name(option.choices.empty() ? option.placeholder
+                                             : fmt::format("{}", fmt::join(option.choices, "|")));
+  if (std::holds_alternative<bool*>(option.target)) declared->expected(0)->take_last();
+  if (!std::holds_alternative<std::vector<std::string>*>(option.target)) return;
+  declared->take_all();
+  if (is_positional) declared->expected(1, -1)->allow_extra_args();
+}
+
+}  // namespace
+
+Invocation parse_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
+  CLI::App parser("Hybrid Monte Carlo for lattice scalar field theory.", "leapfield");
+  parser.set_version_flag("--version", fmt::format("leapfield {}", program_version()));
+  parser.footer(
+      "Every command runs with or without mpirun, and has its own --help.\n"
+      "Example:\n  mpirun -n 2 leapfield run input/quickstart.toml");
+  parser.require_subcommand(0, 1);
+  for (const Command& command : commands) {
+    CLI::App* own = parser.add_subcommand(command.name, command.summary);
+    own->footer("Example:\n  " + command.example);
+    for (const Option& option : command.options) declare(*own, option);
+  }
+  const auto chosen = [&]() -> const Command* {
+    const auto is_given = [&](const Command& command) { return parser.got_subcommand(command.name); };
+    const auto found = std::ranges::find_if(commands, is_given);
+    return found == commands.end() ? nullptr : &*found;
+  };
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::CallForVersion& version) {
+    return {.text = std::string(version.what()) + '\n'};
+  } catch (const CLI::CallForHelp&) {
+    return {.text = parser.help()};
+  } catch (const CLI::ParseError& error) {
+    const std::string name = chosen() != nullptr ? chosen()->name + ' ' : "";
+    throw InputError(fmt::format("{}. See `leapfield {}--help`.", error.what(), name));
+  }
+  if (chosen() == nullptr) throw InputError("a command is needed.\n\n" + parser.help());
+  return {.command = chosen()};
+}
+
+}  // namespace leapfield

@@ -1,0 +1,4 @@
+// The leapfield program.
+#include "cli/program.hpp"
+
+int main(int argc, char** argv) { return leapfield::run_program(argc, argv); }

@@ -1,0 +1,74 @@
+#include "storage/run_folder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "lattice/input_error.hpp"
+
+namespace leapfield {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Leaves out hidden entries, such as what rsync has half copied.
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  if (!fs::is_directory(folder)) return entries;
+  for (const fs::path& entry :
+       fs::directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    if (!entry.filename().string().starts_with('.')) entries.push_back(entry);
+  }
+  std::ranges::sort(
+      entries, [](const fs::path& a, const fs::path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+  return entries;
+}
+
+/// Returns whether there is a run in `folder`, even one already `seen`.
+bool collect_runs(const fs::path& folder, std::set<fs::path>& seen, std::vector<fs::path>& runs) {
+  if (!seen.insert(fs::canonical(folder)).second) return true;
+  bool found = !fs::is_directory(folder) || RunFolder{folder}.holds_run();
+  if (found) runs.push_back(folder);
+  for (const fs::path& entry : entries_of(folder)) {
+    if (entry.filename() == "configurations" || !fs::is_directory(entry)) continue;
+    found = collect_runs(entry, seen, runs) || found;
+  }
+  return found;
+}
+
+}  // namespace
+
+fs::path RunFolder::configuration_file(Index first_trajectory) const {
+  return configurations() / fmt::format("{:013}.h5", first_trajectory);
+}
+
+std::vector<fs::path> RunFolder::configuration_files() const {
+  std::vector<fs::path> files = entries_of(configurations());
+  std::erase_if(files, [](const fs::path& file) { return file.extension() != ".h5"; });
+  std::ranges::sort(files);
+  return files;
+}
+
+bool RunFolder::has_checkpoint() const {
+  return fs::exists(checkpoint()) || fs::exists(previous_checkpoint());
+}
+
+bool RunFolder::holds_run() const {
+  return has_checkpoint() || fs::exists(history()) || !configuration_files().empty();
+}
+
+std::vector<fs::path> find_runs(const std::vector<std::string>& paths) {
+  std::set<fs::path> seen;
+  std::vector<fs::path> runs;
+  for (const std::string& path : paths) {
+    if (!fs::exists(path)) throw InputError(path + ": there is no such file or folder.");
+    if (!collect_runs(path, seen, runs)) {
+      throw InputError(path + ": there is no run in this folder. Give the output of `leapfield run`.");
+    }
+  }
+  return runs;
+}
+
+}  // namespace leapfield

@@ -1,0 +1,20 @@
+// Work that may fail on some ranks only, made to fail on all.
+#pragma once
+
+#include <functional>
+
+#include "lattice/communicator.hpp"
+
+namespace leapfield {
+
+/// Calls `work`, which must not be collective. If it throws on any rank, every rank throws the message of the
+/// lowest such rank, as an InputError if it was one. Collective.
+void together(const Communicator& communicator, const std::function<void()>& work);
+
+/// As `together`, with only the root doing the work.
+void on_root(const Communicator& communicator, const std::function<void()>& work);
+
+/// Gives every rank the text that `make` returns on the root. Fails as `together` does. Collective.
+std::string from_root(const Communicator& communicator, const std::function<std::string()>& make);
+
+}  // namespace leapfield
