@@ -29,7 +29,7 @@ void set_thread_count(int threads) { omp_set_num_threads(threads); }
 
 void detail::run_on_threads(Index pieces, Index values, const void* work, void (*call)(const void*, Range)) {
   const auto threads = static_cast<int>(std::min<Index>({thread_count(), pieces, values / kValuesPerThread}));
-  if (threads <= 1) return call(work, {0, pieces});
+  if (threads <= 1 || omp_in_parallel() != 0) return call(work, {0, pieces});
 #pragma omp parallel num_threads(threads)
   call(work, share(pieces, omp_get_num_threads(), omp_get_thread_num()));
 }

@@ -30,4 +30,10 @@ void for_each_chunk_with_halo(Field& field, const Work& work) {
   if (field.geometry().communicator().size() > 1) visit(true);
 }
 
+/// One or the other.
+template <class Work>
+void for_each_chunk(Field& field, bool reads_neighbours, const Work& work) {
+  reads_neighbours ? for_each_chunk_with_halo(field, work) : for_each_chunk(field, work);
+}
+
 }  // namespace leapfield

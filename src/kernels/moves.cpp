@@ -50,6 +50,11 @@ void add_floats(double weight, const float* y, double shift, double* target, Ind
   add(weight, y, shift, target, size);
 }
 
+void multiply(double factor, double* values, Index size) {
+  for_each_vector(size, [&](Index i, Index count)
+                            HWY_ATTR { store(broadcast(factor) * load(values + i), values + i, count); });
+}
+
 }  // namespace leapfield::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -60,6 +65,7 @@ HWY_EXPORT(move_by_doubles);
 HWY_EXPORT(move_by_floats);
 HWY_EXPORT(add_doubles);
 HWY_EXPORT(add_floats);
+HWY_EXPORT(multiply);
 
 void kick_and_drift(const Move& move, const double* y, const double* from, double* to, double* velocity,
                     Index count) {
@@ -74,6 +80,9 @@ void add_scaled(double weight, const double* y, double shift, double* target, In
 }
 void add_scaled(double weight, const float* y, double shift, double* target, Index count) {
   HWY_DYNAMIC_DISPATCH(add_floats)(weight, y, shift, target, count);
+}
+void rescale(double factor, double* values, Index count) {
+  HWY_DYNAMIC_DISPATCH(multiply)(factor, values, count);
 }
 
 }  // namespace leapfield

@@ -28,4 +28,7 @@ void kick_and_drift(const Move& move, const float* y, const double* from, double
 void add_scaled(double weight, const double* y, double shift, double* target, Index count);
 void add_scaled(double weight, const float* y, double shift, double* target, Index count);
 
+/// values ← factor × values.
+void rescale(double factor, double* values, Index count);
+
 }  // namespace leapfield

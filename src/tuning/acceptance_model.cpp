@@ -4,20 +4,10 @@
 #include <cmath>
 
 #include "sampler/integrator.hpp"
+#include "tuning/bisection.hpp"
 
 namespace leapfield {
 namespace {
-
-/// The largest x in [low, high] at which `holds`, which is true up to some point and false beyond.
-template <class Holds>
-double largest_where(double low, double high, const Holds& holds) {
-  if (holds(high)) return high;
-  while (high > low * (1 + 1e-6)) {
-    const double middle = std::sqrt(low * high);
-    (holds(middle) ? low : high) = middle;
-  }
-  return low;
-}
 
 /// Whether one step turns an oscillator of squared frequency `stiffness` by less than half a turn.
 bool is_stable(const Recipe& recipe, double step, double stiffness) {

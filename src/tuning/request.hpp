@@ -34,6 +34,9 @@ struct Request {
   bool operator==(const Request&) const = default;
 };
 
+/// The most steps that a trajectory may be asked to take.
+inline constexpr Index kMaxSteps = 1000000;
+
 struct Action;
 
 /// Throws InputError if keys contradict each other or the action. Each key's own range is checked where

@@ -1,0 +1,51 @@
+// FFTW's complex transforms, in either precision.
+#pragma once
+
+#include <fftw3.h>
+
+#include <complex>
+#include <memory>
+#include <stdexcept>
+#include <type_traits>
+#include <vector>
+
+namespace leapfield {
+
+/// An unnormalised one-dimensional transform, repeated over `loops`. Plans are estimated, never measured,
+/// so that they and their rounding are the same in every run.
+template <class Real>
+class Plan {
+ public:
+  using Complex = std::complex<Real>;
+
+  /// The arrays are not touched: they show only the alignment, and whether the transform is in place.
+  Plan(fftw_iodim64 axis, const std::vector<fftw_iodim64>& loops, int sign, Complex* in, Complex* out) {
+    constexpr unsigned kFlags = FFTW_ESTIMATE | FFTW_DESTROY_INPUT;
+    const auto count = static_cast<int>(loops.size());
+    if constexpr (kSingle) {
+      plan_.reset(fftwf_plan_guru64_dft(1, &axis, count, loops.data(), raw(in), raw(out), sign, kFlags),
+                  fftwf_destroy_plan);
+    } else {
+      plan_.reset(fftw_plan_guru64_dft(1, &axis, count, loops.data(), raw(in), raw(out), sign, kFlags),
+                  fftw_destroy_plan);
+    }
+    if (!plan_) throw std::runtime_error("FFTW could not plan a transform of this lattice");
+  }
+
+  /// Any thread may call this. It may destroy `in`.
+  void operator()(Complex* in, Complex* out) const {
+    if constexpr (kSingle) {
+      fftwf_execute_dft(plan_.get(), raw(in), raw(out));
+    } else {
+      fftw_execute_dft(plan_.get(), raw(in), raw(out));
+    }
+  }
+
+ private:
+  static constexpr bool kSingle = std::is_same_v<Real, float>;
+  static auto raw(Complex* values) { return reinterpret_cast<Real(*)[2]>(values); }
+
+  std::shared_ptr<std::conditional_t<kSingle, fftwf_plan_s, fftw_plan_s>> plan_;
+};
+
+}  // namespace leapfield

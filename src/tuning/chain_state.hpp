@@ -1,0 +1,22 @@
+// A chain's state beside its field, and the JSON that checkpoints hold it as.
+#pragma once
+
+#include <string>
+
+#include "tuning/health.hpp"
+#include "tuning/warmup_state.hpp"
+
+namespace leapfield {
+
+struct ChainState {
+  WarmupState warmup;
+  Index production = 0;  ///< trajectories made
+  bool force_is_known = false;
+  Health health;
+};
+
+/// Doubles round-trip. Members' names are the keys, so they are part of the file format.
+std::string serialise(const ChainState& state);
+ChainState parse_chain_state(const std::string& text);
+
+}  // namespace leapfield

@@ -1,0 +1,56 @@
+#include "tuning/cost_model.hpp"
+
+#include <array>
+
+#include "sampler/integrator.hpp"
+
+namespace leapfield {
+namespace {
+
+// By dimension, from tests/benchmarks on lattices of about 10⁵ sites.
+using ByDimension = std::array<double, 4>;
+constexpr ByDimension kStencilForce{0.3, 0.3, 0.4, 0.55};
+constexpr ByDimension kSingleSolve{2.0, 0.9, 1.0, 1.4};
+constexpr ByDimension kDoubleSolve{2.0, 1.5, 1.9, 2.6};
+constexpr ByDimension kEnergy{0.3, 0.3, 0.35, 0.45};
+constexpr ByDimension kClusterUpdate{1.0, 1.3, 1.9, 2.6};
+constexpr ByDimension kSweep{1.2, 1.2, 1.3, 1.5};
+constexpr double kKickAndDrift = 0.4;
+constexpr double kNoise = 1.0;
+
+}  // namespace
+
+double CostModel::force(const Recipe& recipe) const {
+  const int d = dimensions - 1;
+  if (recipe.mass_matrix == MassMatrix::identity) {
+    const bool fused = recipe.splitting == Splitting::none &&
+                       recipe.integrator != Integrator::force_gradient && !recipe.nuts;
+    return kStencilForce[d] + (fused ? 0 : kKickAndDrift);
+  }
+  if (!has_gradient) return kKickAndDrift;
+  return kKickAndDrift + (recipe.precision == Precision::mixed ? kSingleSolve[d] : kDoubleSolve[d]) +
+         (recipe.splitting == Splitting::none ? kStencilForce[d] : 0);
+}
+
+double CostModel::trajectory_overhead(const Recipe& recipe) const {
+  const int d = dimensions - 1;
+  const bool transforms = recipe.mass_matrix == MassMatrix::fourier && has_gradient;
+  return kNoise + kEnergy[d] + (transforms ? kDoubleSolve[d] + kEnergy[d] : 0);
+}
+
+double CostModel::updates(const Recipe& recipe) const {
+  if (recipe.cluster_updates == 0) return 0;
+  const int d = dimensions - 1;
+  return kEnergy[d] +
+         recipe.cluster_updates * (kClusterUpdate[d] / components + recipe.local_sweeps * kSweep[d]);
+}
+
+double CostModel::iteration(const Recipe& recipe, double steps) const {
+  // The first force is left over from the trajectory before, unless something has moved the field since.
+  const double first_force =
+      recipe.cluster_updates > 0 || recipe.mass_matrix == MassMatrix::identity ? 1 : 0.3;
+  return trajectory_overhead(recipe) +
+         force(recipe) * (first_force + steps * scheme_of(recipe.integrator).forces()) + updates(recipe);
+}
+
+}  // namespace leapfield

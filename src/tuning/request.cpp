@@ -1,0 +1,67 @@
+#include "tuning/request.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "actions/action.hpp"
+#include "lattice/input_error.hpp"
+
+namespace leapfield {
+namespace {
+
+void require(bool holds, const std::string& message) {
+  if (!holds) throw InputError(message);
+}
+
+void check_trajectory(const Request& request) {
+  require(!(request.nuts && request.length),
+          "hmc.length is given, but with hmc.steps = \"nuts\" each trajectory finds its own. Remove one of "
+          "them.");
+  if (!request.step_size || !request.length) return;
+  const double steps = *request.length / *request.step_size;
+  require(steps <= kMaxSteps, fmt::format("hmc.length / hmc.step_size is {:g} steps, above the limit of {}. "
+                                          "Use a larger step or a shorter length.",
+                                          steps, kMaxSteps));
+  if (!request.steps) return;
+  require(std::abs(steps / static_cast<double>(*request.steps) - 1) < 1e-6,
+          fmt::format("hmc.step_size = {} times hmc.steps = {} is not hmc.length = {}. Any two fix the "
+                      "third: remove one.",
+                      *request.step_size, *request.steps, *request.length));
+}
+
+}  // namespace
+
+void check_request(const Request& request, const Action& action) {
+  check_trajectory(request);
+  require(!(request.mass_matrix == MassMatrix::identity && request.fourier_mass2),
+          "hmc.fourier_mass2 is given, but hmc.mass_matrix = \"identity\" has no such parameter. Remove one "
+          "of them.");
+  require(!(request.splitting == Splitting::none && request.zero_mode == ZeroMode::free),
+          "hmc.zero_mode = \"free\" is a form of harmonic splitting, but hmc.splitting = \"none\". Remove "
+          "one of them.");
+  require(
+      !(request.cluster_updates == 0 && request.local_sweeps > 0),
+      "cluster.local_sweeps come before each cluster update, but cluster.updates = 0. Remove one of them.");
+  require(action.potential->is_even() ||
+              !(request.cluster_updates > 0 || request.local_sweeps > 0 || request.reflection == true),
+          "cluster.updates, cluster.local_sweeps and cluster.reflection need a potential with V(−φ) = V(φ). "
+          "Remove them.");
+}
+
+std::string to_toml(const Recipe& recipe) {
+  std::string text = fmt::format("[hmc]\nmass_matrix = \"{}\"\n", name_of(recipe.mass_matrix));
+  if (recipe.mass_matrix == MassMatrix::fourier)
+    text += fmt::format("fourier_mass2 = {}\n", recipe.fourier_mass2);
+  text += fmt::format("splitting = \"{}\"\n", name_of(recipe.splitting));
+  if (recipe.splitting == Splitting::harmonic)
+    text += fmt::format("zero_mode = \"{}\"\n", name_of(recipe.zero_mode));
+  text += fmt::format("integrator = \"{}\"\nstep_size = {}\n", name_of(recipe.integrator), recipe.step_size);
+  text += recipe.nuts ? fmt::format("steps = \"nuts\"\nmax_depth = {}\n", recipe.max_depth)
+                      : fmt::format("length = {}\n", recipe.length);
+  text += fmt::format("jitter = {}\nprecision = \"{}\"\n", recipe.jitter, name_of(recipe.precision));
+  return text + fmt::format("\n[cluster]\nupdates = {}\nlocal_sweeps = {}\nreflection = {}\n",
+                            recipe.cluster_updates, recipe.local_sweeps, recipe.reflection);
+}
+
+}  // namespace leapfield
