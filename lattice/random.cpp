@@ -122,27 +122,32 @@ namespace {
 HWY_EXPORT(fill_bits);
 HWY_EXPORT(fill_normals);
 
-/// Numbers come in groups of 128 bytes. Whole groups go straight to `out`; the ends go through a buffer.
+/// Numbers come in groups of 128 bytes. A piece that starts or ends inside a group goes through a buffer.
 template <class T, class Fill>
 void fill_by_groups(Index first, std::span<T> out, const Fill& fill) {
   constexpr Index kGroup = 128 / sizeof(T);
-  constexpr Index kGroupsInCache = 64;
+  constexpr Index kPiece = 32 * kGroup;
   while (!out.empty()) {
-    const Index group = first / kGroup;
     const Index skipped = first % kGroup;
-    const Index whole = std::min(std::ssize(out) / kGroup, kGroupsInCache);
-    Index made = whole * kGroup;
-    if (skipped == 0 && whole > 0) {
-      fill(Range{group, group + whole}, out.data());
+    const Index made = std::min(kPiece - skipped, std::ssize(out));
+    const Range groups{first / kGroup, divide_up(first + made, kGroup)};
+    if (made == groups.size() * kGroup) {
+      fill(groups, out.data());
     } else {
-      std::array<T, kGroup> buffer;
-      fill(Range{group, group + 1}, buffer.data());
-      made = std::min(kGroup - skipped, std::ssize(out));
+      alignas(64) std::array<T, kPiece> buffer;
+      fill(groups, buffer.data());
       std::copy_n(buffer.begin() + skipped, made, out.begin());
     }
     first += made;
     out = out.subspan(made);
   }
+}
+
+template <class T>
+void fill_with_bits(RandomKey key, const std::uint32_t* counter, Index first, std::span<T> out) {
+  fill_by_groups(first, out, [&](Range groups, void* memory) {
+    HWY_DYNAMIC_DISPATCH(fill_bits)(key, counter, groups, memory);
+  });
 }
 
 }  // namespace
@@ -174,9 +179,15 @@ void RandomStream::normals(Index first, std::span<double> out) const {
 }
 
 void RandomStream::words(Index first, std::span<std::uint32_t> out) const {
-  fill_by_groups(first, out, [&](Range groups, void* memory) {
-    HWY_DYNAMIC_DISPATCH(fill_bits)(key_, counter_.data(), groups, memory);
-  });
+  fill_with_bits(key_, counter_.data(), first, out);
+}
+
+void RandomStream::halves(Index first, std::span<std::uint16_t> out) const {
+  fill_with_bits(key_, counter_.data(), first, out);
+}
+
+void RandomStream::bytes(Index first, std::span<std::uint8_t> out) const {
+  fill_with_bits(key_, counter_.data(), first, out);
 }
 
 }  // namespace leapfield

@@ -59,6 +59,9 @@ class RandomStream {
   void normals(Index first, std::span<double> out) const;
   /// Uniform words `first`, `first + 1`, ... Block 8g + j gives words 32g + 2j + {0, 1, 16, 17}.
   void words(Index first, std::span<std::uint32_t> out) const;
+  /// The same bits in smaller pieces, the low end of a word first.
+  void halves(Index first, std::span<std::uint16_t> out) const;
+  void bytes(Index first, std::span<std::uint8_t> out) const;
 
  private:
   RandomKey key_;
