@@ -34,6 +34,7 @@ enum class Purpose {
   cluster_flip,
   sweep_proposal,
   sweep_accept,
+  sweep_width,
 };
 
 inline constexpr int kMaxComponents = 1 << 16;

@@ -50,7 +50,8 @@ void Border::find_links(const Bonds& bonds) {
                  tag(axis, -1), forth.data(), static_cast<int>(forth.size()), MPI_INT32_T,
                  block.neighbour_rank(axis, 1), tag(axis, -1), geometry_->communicator().handle(), &status);
     forth.resize(count_of(status, MPI_INT32_T));
-    for (Node& site : forth) site = period - stride + (axis > 0 ? site / stride * period + site % stride : site);
+    for (Node& site : forth)
+      site = period - stride + (axis > 0 ? site / stride * period + site % stride : site);
   }
 }
 
@@ -66,7 +67,8 @@ void Border::find_pieces(Forest& forest, const std::uint8_t* coins) {
     for (Node& link : face.links) {
       if (parent[link] == link) {
         parent[link] = kMark + static_cast<Node>(pieces_.size());
-        const Index label = link < 0 ? kGhostLabel : 2 * geometry_->block().global_site(link) + (coins[link] & 1);
+        const Index label =
+            link < 0 ? kGhostLabel : 2 * geometry_->block().global_site(link) + (coins[link] & 1);
         pieces_.push_back({link, label});
       }
       link = parent[link] - kMark;

@@ -41,7 +41,8 @@ struct BondSeries {
 };
 
 /// The spins behind `sites` along `axis`: in place if they are consecutive there, or else in `buffer`.
-const float* spins_behind(const Geometry& geometry, const float* spins, Range sites, int axis, float* buffer) {
+const float* spins_behind(const Geometry& geometry, const float* spins, Range sites, int axis,
+                          float* buffer) {
   const Block& block = geometry.block();
   const Index stride = block.stride[axis];
   const Index period = stride * block.extent[axis];
@@ -79,23 +80,21 @@ const float* spins_behind(const Geometry& geometry, const float* spins, Range si
 HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
 
-HWY_INLINE hn::Vec<Doubles> spins_at(Sites phi, const double* direction, Index i) {
-  auto sum = hn::Set(Doubles(), direction[0]) * hn::Load(Doubles(), phi.data + i);
+HWY_INLINE Vector spins_at(Sites phi, const double* direction, Index i) {
+  auto sum = broadcast(direction[0]) * load(phi.data + i);
   for (int a = 1; a < phi.components; ++a) {
-    sum = hn::MulAdd(hn::Set(Doubles(), direction[a]), hn::Load(Doubles(), phi.data + a * phi.stride + i), sum);
+    sum = hn::MulAdd(broadcast(direction[a]), load(phi.data + a * phi.stride + i), sum);
   }
   return sum;
 }
 
 void project(Sites phi, const double* direction, double scale, float* HWY_RESTRICT out) {
-  const hn::Rebind<float, Doubles> narrow;
-  const auto store = [&](hn::Vec<Doubles> spins, Index i) HWY_ATTR {
-    hn::StoreU(hn::DemoteTo(narrow, hn::Set(Doubles(), scale) * spins), narrow, out + i);
-  };
+  const Vector factor = broadcast(scale);
   if (phi.components == 1) {
-    for (Index i = 0; i < phi.count; i += kDoubleLanes) store(hn::Load(Doubles(), phi.data + i), i);
+    for (Index i = 0; i < phi.count; i += kLanes) store(factor * load(phi.data + i), out + i, kLanes);
   } else {
-    for (Index i = 0; i < phi.count; i += kDoubleLanes) store(spins_at(phi, direction, i), i);
+    for (Index i = 0; i < phi.count; i += kLanes)
+      store(factor * spins_at(phi, direction, i), out + i, kLanes);
   }
 }
 
@@ -109,7 +108,7 @@ void draw_piece(const BondSeries& series, Range sites, const float* here, const 
   bonds += sites.begin / kWordSites;
   for (Index at = 0; at < sites.size(); at += kWordSites) {
     const auto estimate = [&](Index i) HWY_ATTR {
-      return hn::Neg(hn::LoadU(Floats(), here + at + i)) * hn::LoadU(Floats(), there + at + i);
+      return hn::Neg(hn::LoadU(Singles(), here + at + i)) * hn::LoadU(Singles(), there + at + i);
     };
     *bonds++ = ~try_word(leading + at, estimate,
                          [&](Index i) { return series.is_missing(sites.begin + at + i, leading[at + i]); });
@@ -131,18 +130,18 @@ void reflect_sites(Field& field, Range sites, const double* direction, const std
     const Index end = std::min(at + kWordSites, phi.count);
     odd &= first_bits(end - at);
     if (phi.components == 1) {
-      for (Index i = at; i < end; i += kDoubleLanes, odd >>= kDoubleLanes) {
-        const auto value = hn::Load(doubles, data + i);
+      for (Index i = at; i < end; i += kLanes, odd >>= kLanes) {
+        const auto value = load(data + i);
         hn::Store(hn::IfThenElse(to_mask(doubles, odd), hn::Neg(value), value), doubles, data + i);
       }
       continue;
     }
-    for (Index i = at; i < end; i += kDoubleLanes, odd >>= kDoubleLanes) {
+    for (Index i = at; i < end; i += kLanes, odd >>= kLanes) {
       const auto spins = hn::IfThenElseZero(to_mask(doubles, odd), spins_at(phi, direction, i));
       const auto twice = spins + spins;
       for (int a = 0; a < phi.components; ++a) {
         double* value = data + a * phi.stride + i;
-        hn::Store(hn::NegMulAdd(twice, hn::Set(doubles, direction[a]), hn::Load(doubles, value)), doubles, value);
+        hn::Store(hn::NegMulAdd(twice, broadcast(direction[a]), load(value)), doubles, value);
       }
     }
   }
@@ -177,7 +176,8 @@ Embedding::Embedding(const Action& action, RandomKey key, Trajectory trajectory,
       direction_(action.components, 1.0) {
   if (action.components == 1) return;
   RandomStream(key, trajectory, Purpose::cluster_direction, round).normals(0, direction_);
-  const double norm = std::sqrt(std::inner_product(direction_.begin(), direction_.end(), direction_.begin(), 0.0));
+  const double norm =
+      std::sqrt(std::inner_product(direction_.begin(), direction_.end(), direction_.begin(), 0.0));
   for (double& component : direction_) component /= norm;
 }
 
@@ -199,7 +199,8 @@ void Embedding::draw_bonds(Field& phi, float* scratch, Bonds& bonds) const {
       HWY_DYNAMIC_DISPATCH(draw_piece)(series, sites, scratch + sites.begin, there, out.data());
     };
     for (int axis = 0; axis < geometry.dimensions() && kinetic_ > 0; ++axis) {
-      draw({phi, direction_, axis, 2 * kinetic_, Trials(key_, trajectory_, Purpose::cluster_bond, round_, axis)},
+      draw({phi, direction_, axis, 2 * kinetic_,
+            Trials(key_, trajectory_, Purpose::cluster_bond, round_, axis)},
            spins_behind(geometry, scratch, sites, axis, buffer.data()), bonds.backward[axis]);
     }
     if (!bonds.has_ghost()) return;

@@ -14,7 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
 
-constexpr Word kOneVector = (Word{1} << kFloatLanes) - 1;
+constexpr Word kOneVector = (Word{1} << kSingleLanes) - 1;
 constexpr Word kFirstLanes = ~Word{0} / kOneVector;
 
 /// The 64 bits from `site` on. Those before site 0 are zero.
@@ -26,19 +26,19 @@ HWY_INLINE Word bits_from(const Word* set, Index site) {
 
 /// The place of the highest bit, which a float has in its exponent.
 HWY_INLINE hn::Vec<Ints> highest_bit(hn::Vec<Ints> bits) {
-  return hn::ShiftRight<23>(hn::BitCast(Ints(), hn::ConvertTo(Floats(), bits))) - hn::Set(Ints(), 127);
+  return hn::ShiftRight<23>(hn::BitCast(Ints(), hn::ConvertTo(Singles(), bits))) - hn::Set(Ints(), 127);
 }
 
 /// Labels 64 sites. A run is a chain of bonds along the last axis, inside one vector, and begins at a bit of
 /// `starts`. Its one bit in `givers` marks where it takes the label from behind, along the axis in whose
 /// `takes` that bit is set. If there is none, the run is a new tree.
 template <int Axes>
-HWY_INLINE void label_word(Node* parent, Index site, Word starts, Word givers, const std::array<Word, Axes>& takes,
-                           const Coordinates& stride) {
+HWY_INLINE void label_word(Node* parent, Index site, Word starts, Word givers,
+                           const std::array<Word, Axes>& takes, const Coordinates& stride) {
   const Ints ints;
   const auto up_to_lane = (hn::Set(ints, 2) << hn::Iota(ints, 0)) - hn::Set(ints, 1);
   HWY_UNROLL(4)
-  for (Index i = 0; i < kWordSites; i += kFloatLanes) {
+  for (Index i = 0; i < kWordSites; i += kSingleLanes) {
     const auto start = highest_bit(hn::Set(ints, static_cast<Node>(starts >> i)) & up_to_lane);
     const auto ahead = hn::Set(ints, static_cast<Node>(givers >> i & kOneVector)) >> start;
     const auto giver = start + highest_bit(ahead & hn::Neg(ahead));
@@ -67,7 +67,7 @@ void plant_slab(const Block& block, const Bonds& bonds, Range slab, Node* parent
     first_layer[axis] = bonds.first_layer[axis].data();
     left_over[axis] = pending[axis].data();
     wraps_here[axis] = block.is_cut(axis) ? 0 : ~Word{0};
-    from_earlier_vector[axis] = kFirstLanes * first_bits(std::min(stride[axis], kFloatLanes));
+    from_earlier_vector[axis] = kFirstLanes * first_bits(std::min(stride[axis], kSingleLanes));
   }
   for (Index site = slab.begin; site < slab.end; site += kWordSites) {
     const Index word = site >> 6;
@@ -119,7 +119,7 @@ class Edges {
     const Ints ints;
     Index count = count_;
     HWY_UNROLL(4)
-    for (Index i = 0; i < kWordSites; i += kFloatLanes) {
+    for (Index i = 0; i < kWordSites; i += kSingleLanes) {
       const auto mask = to_mask(ints, chosen >> i);
       const auto sites = hn::Iota(ints, 0) + hn::Set(ints, static_cast<Node>(site + i));
       hn::StoreU(hn::Compress(sites, mask), ints, first_ + count);
@@ -200,7 +200,8 @@ void tie_to_ghost(const Bonds& bonds, Range sites, Node* parent, Node ghost) {
   parent[ghost] = ghost;
   for (Index site = sites.begin; site < sites.end; site += kWordSites) {
     const Word chosen = bonds.to_ghost[site >> 6];
-    if (chosen != 0) edges.add(site, chosen, [&](hn::Vec<Ints>, Index) HWY_ATTR { return hn::Set(Ints(), ghost); });
+    if (chosen != 0)
+      edges.add(site, chosen, [&](hn::Vec<Ints>, Index) HWY_ATTR { return hn::Set(Ints(), ghost); });
   }
   edges.finish();
 }
@@ -232,7 +233,8 @@ Range Forest::slab(Index number) const {
 }
 
 void Forest::grow(const Bonds& bonds) {
-  slabs_ = std::clamp<Index>(block_.volume / kValuesPerThread, 1, std::min(thread_count(), kGhostNodes / kGhostSpacing));
+  slabs_ = std::clamp<Index>(block_.volume / kValuesPerThread, 1,
+                             std::min(thread_count(), kGhostNodes / kGhostSpacing));
   parallel_for(slabs_, block_.volume, [&](Index number) {
     HWY_DYNAMIC_DISPATCH(plant)(block_, bonds, slab(number), parents(), pending_.data());
     HWY_DYNAMIC_DISPATCH(unite)(block_, bonds, slab(number), parents(), pending_.data());

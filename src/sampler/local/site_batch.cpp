@@ -1,0 +1,266 @@
+#include "sampler/local/site_batch.hpp"
+
+#include <numbers>
+
+#include "lattice/simd.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sampler/local/site_batch.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include "kernels/stencil-inl.hpp"
+#include "sampler/local/trials-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace leapfield::HWY_NAMESPACE {
+
+/// For every set of lanes, the permutation that packs them to the front, and the one that undoes that.
+struct Packings {
+  alignas(kCacheLine) std::int64_t pack[1 << kLanes][kLanes]{};
+  alignas(kCacheLine) std::int64_t unpack[1 << kLanes][kLanes]{};
+
+  constexpr Packings() {
+    for (int set = 0; set < 1 << kLanes; ++set) {
+      for (int lane = 0, packed = 0; lane < kLanes; ++lane) {
+        if ((set >> lane & 1) == 0) continue;
+        pack[set][packed] = lane;
+        unpack[set][lane] = packed++;
+      }
+    }
+  }
+};
+constexpr Packings kPackings;
+
+/// The bits of `count` sites from `site` on, at most a vector's.
+HWY_INLINE unsigned lanes_in(const Word* set, Index site, Index count) {
+  std::uint32_t bits = 0;
+  hwy::CopyBytes<4>(reinterpret_cast<const std::uint8_t*>(set) + (site >> 3), &bits);
+  return bits >> (site & 7) & ((1U << count) - 1);
+}
+
+void gather(SiteBatch& batch, const Field& phi, const Chunk& chunk, const Word* chosen) {
+  const Vector kinetic = broadcast(batch.kinetic);
+  for (int a = 0; a < batch.components; ++a) {
+    const Vector source = broadcast(a == 0 ? batch.source : 0);
+    double* present = batch.present.data() + a * batch.stride;
+    double* pull = batch.pull.data() + a * batch.stride;
+    Index count = 0;
+    walk(chunk, phi.geometry().dimensions(), phi.data(a), [&](const auto& stencil) HWY_ATTR {
+      const unsigned lanes = lanes_in(chosen, stencil.site, stencil.count);
+      const auto pack = hn::SetTableIndices(Doubles(), kPackings.pack[lanes]);
+      store(hn::TableLookupLanes(stencil.centre, pack), present + count, kLanes);
+      store(hn::TableLookupLanes(hn::MulAdd(kinetic, stencil.neighbour_sum(), source), pack), pull + count,
+            kLanes);
+      count += hwy::PopCount(lanes);
+    });
+    batch.count = count;
+  }
+}
+
+void scatter(const SiteBatch& batch, Field& phi, Range sites, const Word* chosen) {
+  for (int a = 0; a < batch.components; ++a) {
+    const double* moved = batch.proposed.data() + a * batch.stride;
+    double* field = phi.data(a) + sites.begin;
+    for_each_vector(sites.size(), [&](Index i, Index count) HWY_ATTR {
+      const unsigned lanes = lanes_in(chosen, sites.begin + i, count);
+      const auto unpack = hn::SetTableIndices(Doubles(), kPackings.unpack[lanes]);
+      hn::BlendedStore(hn::TableLookupLanes(load(moved), unpack), to_mask(Doubles(), lanes), Doubles(),
+                       field + i);
+      moved += hwy::PopCount(lanes);
+    });
+  }
+}
+
+/// 256 values, symmetric about zero, between −1 and 1.
+HWY_INLINE Vector noise_at(const std::uint8_t* bytes) {
+  const auto whole = hn::PromoteTo(hn::Rebind<std::int32_t, Doubles>(),
+                                   hn::LoadU(hn::Rebind<std::uint8_t, Doubles>(), bytes));
+  return hn::MulSub(hn::PromoteTo(Doubles(), whole), broadcast(1 / 128.0), broadcast(127.5 / 128));
+}
+
+/// Sums `term(entry)` over the components of the vector of sites from `i` on.
+template <class Term>
+HWY_INLINE Vector over_components(Index i, Index components, Index stride, const Term& term) {
+  Vector sum = term(i);
+  for (Index a = 1; a < components; ++a) sum += term(i + a * stride);
+  return sum;
+}
+
+template <bool kSingle>
+void mirror_in_point(SiteBatch& batch, const SweepShape shape) {
+  const Index components = kSingle ? 1 : batch.components;
+  const Index stride = batch.stride;
+  const Vector stiffness = broadcast(batch.stiffness);
+  const double* present = batch.present.data();
+  const double* pull = batch.pull.data();
+  const std::uint8_t* noise = batch.noise.data();
+  double* proposed = batch.proposed.data();
+  double* cost = batch.cost.data();
+  for (Index i = 0, count = batch.count; i < count; i += kLanes) {
+    const Vector pull2 = over_components(
+        i, components, stride, [&](Index at) HWY_ATTR { return load(pull + at) * load(pull + at); });
+    const Vector gain =
+        broadcast(2 * shape.slope) / hn::MulAdd(broadcast(shape.saturation), pull2, broadcast(1));
+    const Vector change = over_components(i, components, stride, [&](Index at) HWY_ATTR {
+      const Vector before = load(present + at);
+      const Vector twice_centre =
+          hn::MulAdd(gain, load(pull + at), broadcast(at == i ? 2 * shape.offset : 0));
+      const Vector after = hn::MulAdd(broadcast(shape.noise), noise_at(noise + at), twice_centre - before);
+      store(after, proposed + at, kLanes);
+      return (after - before) * hn::MulSub(stiffness, after + before, load(pull + at));
+    });
+    store(change, cost + i, kLanes);
+  }
+}
+
+template <bool kSingle>
+void mirror_in_shell(SiteBatch& batch, const SweepShape shape) {
+  const Index components = kSingle ? 1 : batch.components;
+  const Index stride = batch.stride;
+  const Vector zero = broadcast(0);
+  const Vector stiffness = broadcast(batch.stiffness);
+  double* present = batch.present.data();
+  const double* pull = batch.pull.data();
+  const std::uint8_t* noise = batch.noise.data();
+  double* proposed = batch.proposed.data();
+  double* cost = batch.cost.data();
+  for (Index i = 0, count = batch.count; i < count; i += kLanes) {
+    const auto dot = [&](const double* u, const double* v) HWY_ATTR {
+      return over_components(i, components, stride,
+                             [&](Index at) HWY_ATTR { return load(u + at) * load(v + at); });
+    };
+    const Vector overlap = dot(present, pull);
+    const Vector before = kSingle ? hn::Abs(load(present + i)) : hn::Sqrt(dot(present, present));
+    const Vector inverse = broadcast(1) / before;
+    const Vector along =
+        kSingle ? hn::Xor(load(pull + i), hn::Xor(before, load(present + i))) : overlap * inverse;
+    const Vector twice_shell = hn::MulAdd(broadcast(2 * shape.slope), along, broadcast(2 * shape.radius));
+    const Vector after = hn::MulAdd(broadcast(shape.noise), noise_at(noise + i), twice_shell - before);
+    const auto possible = hn::And(after > zero, before > zero);
+    Vector change = (after - before) * hn::MulSub(stiffness, after + before, along);
+    if constexpr (kSingle) {
+      store(hn::CopySign(after, load(present + i)), proposed + i, kLanes);
+    } else {
+      const Vector stretch = hn::IfThenElse(possible, after * inverse, broadcast(1));
+      change =
+          hn::NegMulAdd(broadcast(static_cast<double>(components - 1)), hn::Log(Doubles(), stretch), change);
+      const Vector pull2 = dot(pull, pull);
+      const Vector gain = hn::IfThenElseZero(pull2 > zero, (overlap + overlap) / pull2);
+      for (Index at = i; at < components * stride; at += stride) {
+        const Vector mirrored = hn::MulSub(gain, load(pull + at), load(present + at));
+        store(mirrored, present + at, kLanes);
+        store(mirrored * stretch, proposed + at, kLanes);
+      }
+    }
+    store(hn::IfThenElse(possible, change, hn::Inf(Doubles())), cost + i, kLanes);
+  }
+}
+
+void propose(SiteBatch& batch, const SweepShape& shape) {
+  const bool single = batch.components == 1;
+  if (shape.radius == 0) return (single ? mirror_in_point<true> : mirror_in_point<false>)(batch, shape);
+  (single ? mirror_in_shell<true> : mirror_in_shell<false>)(batch, shape);
+}
+
+HWY_NOINLINE bool passes(const SiteBatch& batch, const Trials& trials, std::span<const Range> numbers,
+                         Index i) {
+  Index place = i;
+  for (const Range& run : numbers) {
+    if (place < run.size())
+      return trials.passes(run.begin + place, batch.leading_bits[i], batch.total_cost(i));
+    place -= run.size();
+  }
+  return false;
+}
+
+Index decide(SiteBatch& batch, const Trials& trials, std::span<const Range> numbers) {
+  const double* cost = batch.cost.data();
+  const double* before = batch.potential_before.data();
+  const double* after = batch.potential_after.data();
+  const double* present = batch.present.data();
+  double* proposed = batch.proposed.data();
+  const std::uint16_t* leading = batch.leading_bits.data();
+  const Index stride = batch.stride;
+  const Index entries = batch.components * stride;
+  const auto total = [&](Index i) HWY_ATTR {
+    return hn::DemoteTo(Floats(), load(cost + i) + (load(after + i) - load(before + i)));
+  };
+  Index accepted = 0;
+  for (Index at = 0, count = batch.count; at < count; at += kWordSites) {
+    const auto estimate = [&](Index i) HWY_ATTR {
+      return hn::Combine(Singles(), total(at + i + kLanes), total(at + i)) *
+             hn::Set(Singles(), -std::numbers::log2e_v<float>);
+    };
+    const Word passed = first_bits(count - at) & try_word(leading + at, estimate, [&](Index i) {
+                          return passes(batch, trials, numbers, at + i);
+                        });
+    accepted += static_cast<Index>(hwy::PopCount(passed));
+    for (Index first = at; first < entries; first += stride) {
+      HWY_UNROLL(8)
+      for (Index i = 0; i < kWordSites; i += kLanes) {
+        const auto moves = to_mask(Doubles(), passed >> i);
+        store(hn::IfThenElse(moves, load(proposed + first + i), load(present + first + i)),
+              proposed + first + i, kLanes);
+      }
+    }
+  }
+  return accepted;
+}
+
+}  // namespace leapfield::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace leapfield {
+namespace {
+
+HWY_EXPORT(gather);
+HWY_EXPORT(scatter);
+HWY_EXPORT(propose);
+HWY_EXPORT(decide);
+
+}  // namespace
+
+SiteBatch::SiteBatch(const Action& action, int dimensions, Index capacity)
+    : potential(action.potential.get()),
+      components(action.components),
+      kinetic(action.kinetic),
+      source(action.source),
+      stiffness(action.kinetic * dimensions),
+      stride(round_up(capacity, kWordSites) + kCacheLine / sizeof(double)),
+      present(components * stride),
+      pull(components * stride),
+      proposed(components * stride),
+      noise(components * stride),
+      cost(stride),
+      potential_before(stride),
+      potential_after(stride),
+      leading_bits(stride) {}
+
+void SiteBatch::gather(const Field& phi, const Chunk& chunk, const SiteBits& chosen) {
+  HWY_DYNAMIC_DISPATCH(gather)(*this, phi, chunk, chosen.data());
+}
+
+void SiteBatch::propose(const SweepShape& shape) {
+  HWY_DYNAMIC_DISPATCH(propose)(*this, shape);
+  potential->values(sites(present), potential_before.data());
+  potential->values(sites(proposed), potential_after.data());
+}
+
+Index SiteBatch::decide(const Trials& trials, std::span<const Range> numbers) {
+  Index at = 0;
+  for (const Range& run : numbers) {
+    trials.leading_bits(run.begin, std::span(leading_bits.data() + at, run.size()));
+    at += run.size();
+  }
+  return HWY_DYNAMIC_DISPATCH(decide)(*this, trials, numbers);
+}
+
+void SiteBatch::scatter(Field& phi, const Chunk& chunk, const SiteBits& chosen) const {
+  HWY_DYNAMIC_DISPATCH(scatter)(*this, phi, chunk.sites, chosen.data());
+}
+
+}  // namespace leapfield
+#endif
