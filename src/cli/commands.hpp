@@ -5,12 +5,17 @@
 
 namespace leapfield {
 
+Command check_command();
 Command keys_command();
+Command run_command();
+Command status_command();
+Command submit_command();
+Command verify_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
   return {
-      keys_command(),
+      run_command(), check_command(), submit_command(), status_command(), verify_command(), keys_command(),
   };
 }
 

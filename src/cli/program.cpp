@@ -10,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "lattice/input_error.hpp"
+#include "run/stopping.hpp"
 #include "storage/hdf5.hpp"
 
 namespace leapfield {
@@ -50,6 +51,7 @@ int report(const std::exception& error, const Communicator& ranks) {
 }  // namespace
 
 int run_program(int argc, const char* const* argv) {
+  catch_user_signal();
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit then shows as a failed write.
   const MpiSession session;
   const Communicator world = Communicator::world();

@@ -116,19 +116,23 @@ Settings parse_settings(const std::string& text, const std::string& name) {
   return settings;
 }
 
-Settings read_settings(const std::filesystem::path& file) {
+std::string read_text(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
   std::string text(kMaxInputBytes + 1, '\0');
   if (stream) stream.read(text.data(), static_cast<std::streamsize>(text.size()));
   if (!stream && !stream.eof()) {
-    throw InputError(fmt::format("{}: cannot read this input: {}", file.string(), std::strerror(errno)));
+    throw InputError(fmt::format("{}: cannot read this file: {}", file.string(), std::strerror(errno)));
   }
   if (stream.gcount() > kMaxInputBytes) {
-    throw InputError(fmt::format("{}: an input is a TOML file of at most {} bytes, and this is longer.",
+    throw InputError(fmt::format("{}: an input is a text of at most {} bytes, and this file is longer.",
                                  file.string(), kMaxInputBytes));
   }
   text.resize(stream.gcount());
-  return parse_settings(text, file.string());
+  return text;
+}
+
+Settings read_settings(const std::filesystem::path& file) {
+  return parse_settings(read_text(file), file.string());
 }
 
 void override_setting(Settings& settings, const std::string& assignment) {

@@ -22,6 +22,8 @@ using Settings = std::map<std::string, Setting>;
 /// These throw InputError. `name` stands for the text in messages.
 Settings parse_settings(const std::string& text, const std::string& name);
 Settings read_settings(const std::filesystem::path& file);
+/// A file of at most kMaxInputBytes.
+std::string read_text(const std::filesystem::path& file);
 /// Applies KEY=VALUE.
 void override_setting(Settings& settings, const std::string& assignment);
 

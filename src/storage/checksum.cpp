@@ -29,21 +29,24 @@ Checksum terms(std::span<const T> values, Index first) {
 Checksum checksum_of(std::span<const double> values, Index first) { return terms(values, first); }
 Checksum checksum_of(std::span<const Index> values, Index first) { return terms(values, first); }
 
-Checksum local_checksum(const Field& field) {
-  const Block& block = field.geometry().block();
+Checksum local_checksum(const Block& block, const double* values, int components, Index stride) {
+  const Index volume = block.size[0] * block.size[1] * block.size[2] * block.size[3];
   const Index pieces = divide_up(block.volume, kValuesPerThread);
   std::atomic<Checksum> total = 0;
-  parallel_for(pieces, block.volume * field.components(), [&](Index piece) {
+  parallel_for(pieces, block.volume * components, [&](Index piece) {
     Checksum sum = 0;
     block.for_each_run(share(block.volume, pieces, piece), [&](Range sites, Index first) {
-      for (int a = 0; a < field.components(); ++a) {
-        sum += checksum_of(field.local(a).subspan(sites.begin, sites.size()),
-                           a * field.geometry().volume() + first);
+      for (int a = 0; a < components; ++a) {
+        sum += checksum_of(std::span(values + a * stride + sites.begin, sites.size()), a * volume + first);
       }
     });
     total += sum;
   });
   return total;
+}
+
+Checksum local_checksum(const Field& field) {
+  return local_checksum(field.geometry().block(), field.data(), field.components(), field.stride());
 }
 
 void complete_checksums(const Communicator& communicator, std::span<Checksum> sums) {

@@ -15,7 +15,8 @@ using Checksum = std::uint64_t;
 /// The terms of `values`, which begin at position `first` of the array.
 Checksum checksum_of(std::span<const double> values, Index first = 0);
 Checksum checksum_of(std::span<const Index> values, Index first = 0);
-/// This rank's terms of the array [component, global site].
+/// A block's terms of the array [component, global site]. Its components lie `stride` apart.
+Checksum local_checksum(const Block& block, const double* values, int components, Index stride);
 Checksum local_checksum(const Field& field);
 
 /// Replaces each rank's terms by the sums over all ranks. Collective.

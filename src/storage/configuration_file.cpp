@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "lattice/threads.hpp"
 #include "storage/together.hpp"
 
 namespace leapfield {
@@ -52,6 +53,17 @@ ConfigurationFile::ConfigurationFile(const std::filesystem::path& path)
   checksums_ = read_list(file_, "checksum", count);
 }
 
+ConfigurationFile open_together(const std::filesystem::path& path, const Communicator& readers) {
+  // A run that is going may replace the file between the ranks' openings.
+  for (int attempt = 0; attempt < 10; ++attempt) {
+    std::optional<ConfigurationFile> file;
+    together(readers, [&] { file.emplace(path); });
+    const auto version = static_cast<double>(file->checksum(file->count() - 1) >> 12);
+    if (!readers.any(readers.max(version) != version)) return std::move(*file);
+  }
+  throw FileError(path, "the ranks see different versions of it");
+}
+
 void ConfigurationFile::check(Index configuration, Checksum found) const {
   if (found == checksum(configuration)) return;
   throw FileError(file_.path(),
@@ -61,13 +73,19 @@ void ConfigurationFile::check(Index configuration, Checksum found) const {
 }
 
 void ConfigurationFile::read(Range configurations, double* out) const {
-  const Block whole(provenance_.input.size, {1, 1}, 0);
+  read(configurations, Block(provenance_.input.size, {1, 1}, 0), Communicator::self(), out);
+}
+
+void ConfigurationFile::read(Range configurations, const Block& block, const Communicator& readers,
+                             double* out) const {
   const int components = provenance_.input.action.components;
-  const Index values = components * whole.volume;
-  phi_.read(block_box(whole, configurations, {0, components}), out);
-  for (Index i = 0; i < configurations.size(); ++i) {
-    check(configurations.begin + i, checksum_of(std::span<const double>(out + i * values, values)));
-  }
+  together(readers, [&] { phi_.read(block_box(block, configurations, {0, components}), out); });
+  std::vector<Checksum> sums(configurations.size());
+  parallel_for(configurations.size(), configurations.size() * components * block.volume, [&](Index i) {
+    sums[i] = local_checksum(block, out + i * components * block.volume, components, block.volume);
+  });
+  complete_checksums(readers, sums);
+  for (Index i = 0; i < configurations.size(); ++i) check(configurations.begin + i, sums[i]);
 }
 
 void ConfigurationFile::read(Index configuration, Field& field) const {

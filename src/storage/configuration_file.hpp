@@ -23,6 +23,8 @@ class ConfigurationFile {
 
   /// Whole configurations as [configuration, component, site]. Not collective.
   void read(Range configurations, double* out) const;
+  /// The same, for each rank's block. Collective, and fails on all ranks.
+  void read(Range configurations, const Block& block, const Communicator& readers, double* out) const;
   /// Each rank's block of one configuration. Collective over the field's geometry, and fails on all its
   /// ranks.
   void read(Index configuration, Field& field) const;
@@ -36,6 +38,9 @@ class ConfigurationFile {
   std::vector<Index> trajectories_;
   std::vector<Index> checksums_;
 };
+
+/// Opens a file on every rank, or fails on all. Collective.
+ConfigurationFile open_together(const std::filesystem::path& path, const Communicator& readers);
 
 /// Fills `field` from one configuration of any dataset [n, N, L0, ...], and checks nothing. Fails as the
 /// `read` of a field does.

@@ -1,7 +1,5 @@
 #include "storage/configurations.hpp"
 
-#include <sstream>
-
 #include "storage/history.hpp"
 #include "storage/run_folder.hpp"
 #include "storage/together.hpp"
@@ -9,15 +7,9 @@
 namespace leapfield {
 
 Configurations::Configurations(const std::filesystem::path& source, const Communicator& readers) {
-  std::istringstream names(from_root(readers, [&] {
-    if (!is_directory(source)) return source.string();
-    std::string list;
-    for (const std::filesystem::path& file : RunFolder{source}.configuration_files())
-      list += file.string() + '\0';
-    return list;
-  }));
-  std::vector<std::filesystem::path> files;
-  for (std::string name; std::getline(names, name, '\0');) files.emplace_back(name);
+  const std::vector<std::filesystem::path> files = paths_from_root(readers, [&] {
+    return is_directory(source) ? RunFolder{source}.configuration_files() : std::vector{source};
+  });
   together(readers, [&] {
     if (files.empty()) provenance_ = History(source).provenance();
     for (const std::filesystem::path& path : files) {

@@ -109,12 +109,12 @@ void write_attribute(const Attempt& check, hid_t object, const std::string& name
 
 class Object::Handle : public Id {
  public:
-  Handle(hid_t id, bool parallel) : Id(id), is_parallel(parallel) {}
-  /// Closing a parallel file is collective, and the other ranks may not have failed.
+  Handle(hid_t id, bool written) : Id(id), is_written(written) {}
+  /// After a failure, closing may crash, or wait for ranks that have not failed.
   ~Handle() {
-    if (is_parallel && std::uncaught_exceptions() > 0) release();
+    if (is_written && std::uncaught_exceptions() > 0) release();
   }
-  const bool is_parallel;
+  const bool is_written;
 };
 
 Object::Object(std::filesystem::path path, std::shared_ptr<Handle> handle)
@@ -228,11 +228,10 @@ File File::create(const std::filesystem::path& path, const Communicator& writers
   const Id access(file_access());
   // The oldest format whose headers and attributes carry checksums.
   check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
-  const bool parallel = writers.size() > 1;
-  if (parallel) check(H5Pset_fapl_mpio(access, writers.handle(), MPI_INFO_NULL));
+  if (writers.size() > 1) check(H5Pset_fapl_mpio(access, writers.handle(), MPI_INFO_NULL));
   ++unfinished_files;
   const hid_t id = check(H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access));
-  return {path, std::make_shared<Handle>(id, parallel)};
+  return {path, std::make_shared<Handle>(id, true)};
 }
 
 bool File::has(const std::string& name) const { return H5Lexists(*handle_, name.c_str(), H5P_DEFAULT) > 0; }
@@ -279,7 +278,7 @@ Dataset File::create_dataset(const std::string& name, Type type, const Shape& sh
   const Id space(check(H5Screate_simple(axes, extents(shape).data(), limits.data())));
   const hid_t stored = type == Type::real ? H5T_IEEE_F64LE : H5T_STD_I64LE;
   const hid_t id = check(H5Dcreate2(*handle_, name.c_str(), stored, space, links, creation, access));
-  return {File(path_, std::make_shared<Handle>(id, handle_->is_parallel)), name};
+  return {File(path_, std::make_shared<Handle>(id, handle_->is_written)), name};
 }
 
 void File::close() {

@@ -41,8 +41,8 @@ History::History(const std::filesystem::path& source)
 }
 
 template <class T>
-void History::stream(const Column& column, Phase phase,
-                     const std::function<void(Range, std::span<const T>)>& use) const {
+void History::stream_as(const Column& column, Phase phase,
+                        const std::function<void(Range, std::span<const T>)>& use) const {
   const int components = provenance_.input.action.components;
   const Index width = column.per_component ? components : 1;
   const h5::Dataset dataset = file_.dataset(column.dataset(phase));
@@ -65,10 +65,10 @@ void History::stream(const Column& column, Phase phase,
     throw damaged("it does not match its checksum");
 }
 
-template void History::stream(const Column&, Phase,
-                              const std::function<void(Range, std::span<const double>)>&) const;
-template void History::stream(const Column&, Phase,
-                              const std::function<void(Range, std::span<const Index>)>&) const;
+template void History::stream_as(const Column&, Phase,
+                                 const std::function<void(Range, std::span<const double>)>&) const;
+template void History::stream_as(const Column&, Phase,
+                                 const std::function<void(Range, std::span<const Index>)>&) const;
 
 std::vector<double> History::column(std::string_view name, Phase phase) const {
   const Column& wanted = column_named(name);
@@ -77,11 +77,7 @@ std::vector<double> History::column(std::string_view name, Phase phase) const {
   const auto append = [&](Range /*rows*/, auto values) {
     all.insert(all.end(), values.begin(), values.end());
   };
-  if (wanted.type == h5::Type::real) {
-    stream<double>(wanted, phase, append);
-  } else {
-    stream<Index>(wanted, phase, append);
-  }
+  stream(wanted, phase, append);
   return all;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string_view>
 
 #include "storage/checksum.hpp"
@@ -52,8 +53,14 @@ class History {
   /// Calls `use(rows, values)` for one batch of rows after another, then checks the column's checksum. T is
   /// the type that the column is stored as.
   template <class T>
-  void stream(const Column& column, Phase phase,
-              const std::function<void(Range, std::span<const T>)>& use) const;
+  void stream_as(const Column& column, Phase phase,
+                 const std::function<void(Range, std::span<const T>)>& use) const;
+  /// The same, for a `use` that takes either type.
+  template <class Use>
+  void stream(const Column& column, Phase phase, const Use& use) const {
+    column.type == h5::Type::real ? stream_as<double>(column, phase, use)
+                                  : stream_as<Index>(column, phase, use);
+  }
 
  private:
   h5::File file_;

@@ -1,5 +1,6 @@
 #include "storage/run_folder.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 #include <set>
 
 #include "lattice/input_error.hpp"
+#include "storage/descriptor.hpp"
+#include "storage/hdf5.hpp"
 
 namespace leapfield {
 namespace {
@@ -27,13 +30,15 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 }
 
 /// Returns whether there is a run in `folder`, even one already `seen`.
-bool collect_runs(const fs::path& folder, std::set<fs::path>& seen, std::vector<fs::path>& runs) {
+bool collect_runs(const fs::path& folder, Unbegun unbegun, std::set<fs::path>& seen,
+                  std::vector<fs::path>& runs) {
   if (!seen.insert(fs::canonical(folder)).second) return true;
-  bool found = !fs::is_directory(folder) || RunFolder{folder}.holds_run();
+  bool found = !fs::is_directory(folder) || RunFolder{folder}.holds_run() ||
+               (unbegun == Unbegun::included && fs::exists(RunFolder{folder}.lock()));
   if (found) runs.push_back(folder);
   for (const fs::path& entry : entries_of(folder)) {
     if (entry.filename() == "configurations" || !fs::is_directory(entry)) continue;
-    found = collect_runs(entry, seen, runs) || found;
+    found = collect_runs(entry, unbegun, seen, runs) || found;
   }
   return found;
 }
@@ -51,6 +56,14 @@ std::vector<fs::path> RunFolder::configuration_files() const {
   return files;
 }
 
+void RunFolder::reserve() const {
+  std::error_code error;
+  if (fs::exists(lock(), error)) return;
+  fs::create_directories(path, error);
+  if (error) throw FileError(path, "cannot make this folder: " + error.message());
+  const Descriptor mark(lock(), O_WRONLY | O_CREAT);
+}
+
 bool RunFolder::has_checkpoint() const {
   return fs::exists(checkpoint()) || fs::exists(previous_checkpoint());
 }
@@ -59,12 +72,12 @@ bool RunFolder::holds_run() const {
   return has_checkpoint() || fs::exists(history()) || !configuration_files().empty();
 }
 
-std::vector<fs::path> find_runs(const std::vector<std::string>& paths) {
+std::vector<fs::path> find_runs(const std::vector<std::string>& paths, Unbegun unbegun) {
   std::set<fs::path> seen;
   std::vector<fs::path> runs;
   for (const std::string& path : paths) {
     if (!fs::exists(path)) throw InputError(path + ": there is no such file or folder.");
-    if (!collect_runs(path, seen, runs)) {
+    if (!collect_runs(path, unbegun, seen, runs)) {
       throw InputError(path + ": there is no run in this folder. Give the output of `leapfield run`.");
     }
   }

@@ -26,12 +26,18 @@ struct RunFolder {
   /// In the order of their trajectories.
   std::vector<std::filesystem::path> configuration_files() const;
 
+  /// Makes the folder, and marks it as that of a run.
+  void reserve() const;
   bool has_checkpoint() const;
   bool holds_run() const;
 };
 
+/// The runs of a scan have their folders before they begin.
+enum class Unbegun { skipped, included };
+
 /// The runs that each path is or holds at any depth, each once, with numbers in names sorted by value. A file
 /// is passed on as it is. Throws InputError for a path that is missing or holds no run.
-std::vector<std::filesystem::path> find_runs(const std::vector<std::string>& paths);
+std::vector<std::filesystem::path> find_runs(const std::vector<std::string>& paths,
+                                             Unbegun unbegun = Unbegun::skipped);
 
 }  // namespace leapfield

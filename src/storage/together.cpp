@@ -1,5 +1,7 @@
 #include "storage/together.hpp"
 
+#include <sstream>
+
 #include "lattice/input_error.hpp"
 
 namespace leapfield {
@@ -34,6 +36,18 @@ std::string from_root(const Communicator& communicator, const std::function<std:
   on_root(communicator, [&] { text = make(); });
   communicator.broadcast(text);
   return text;
+}
+
+std::vector<std::filesystem::path> paths_from_root(
+    const Communicator& communicator, const std::function<std::vector<std::filesystem::path>()>& list) {
+  std::istringstream names(from_root(communicator, [&] {
+    std::string joined;
+    for (const std::filesystem::path& path : list()) joined += path.string() + '\0';
+    return joined;
+  }));
+  std::vector<std::filesystem::path> paths;
+  for (std::string name; std::getline(names, name, '\0');) paths.emplace_back(name);
+  return paths;
 }
 
 }  // namespace leapfield

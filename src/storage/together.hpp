@@ -1,7 +1,9 @@
 // Work that may fail on some ranks only, made to fail on all.
 #pragma once
 
+#include <filesystem>
 #include <functional>
+#include <vector>
 
 #include "lattice/communicator.hpp"
 
@@ -16,5 +18,9 @@ void on_root(const Communicator& communicator, const std::function<void()>& work
 
 /// Gives every rank the text that `make` returns on the root. Fails as `together` does. Collective.
 std::string from_root(const Communicator& communicator, const std::function<std::string()>& make);
+
+/// The same for a list of paths, so that all ranks see one moment of a folder that is changing.
+std::vector<std::filesystem::path> paths_from_root(
+    const Communicator& communicator, const std::function<std::vector<std::filesystem::path>()>& list);
 
 }  // namespace leapfield

@@ -1,0 +1,30 @@
+// The options by which `run`, `check` and `submit` name a study.
+#pragma once
+
+#include "cli/command.hpp"
+#include "input/input.hpp"
+#include "input/value.hpp"
+
+namespace leapfield {
+
+struct StudyOptions {
+  std::string input;
+  std::string output;
+  std::vector<std::string> overrides;
+
+  /// These options, then a command's own.
+  std::vector<Option> with(std::vector<Option> own) {
+    own.insert(own.begin(), {{"INPUT", &input, "A TOML file"},
+                             {"--output", &output, "The run's folder, instead of run.output", "DIR"},
+                             set_option(overrides)});
+    return own;
+  }
+
+  Study read() const {
+    std::vector<std::string> all = overrides;
+    if (!output.empty()) all.push_back("run.output=" + to_toml(Value{output}));
+    return read_study(input, all);
+  }
+};
+
+}  // namespace leapfield
