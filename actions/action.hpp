@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "lattice/field.hpp"
@@ -18,6 +19,14 @@ class Potential {
   virtual bool is_radial() const = 0;
   /// Whether V(−φ) = V(φ).
   virtual bool is_even() const = 0;
+
+  /// The slope w = constant + factor φ² of a radial potential that is quadratic in φ².
+  struct LinearSlope {
+    double constant;
+    double factor;
+  };
+  /// That, if it is one. Kernels then find the slope as they go, and save a pass.
+  virtual std::optional<LinearSlope> linear_slope() const = 0;
 
   virtual void values(Sites phi, double* out) const = 0;
   /// For a radial potential the w in ∂V/∂φ_a = w φ_a; for any other, V′(φ).

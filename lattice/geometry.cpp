@@ -33,6 +33,7 @@ Geometry::Geometry(const LatticeSize& size, const Communicator& communicator, Pr
   }
   cut_into_patches();
   gather_chunks();
+  order_for_stencils();
 }
 
 Range Geometry::halo_face(int axis, int direction) const { return faces_[axis][direction > 0 ? 1 : 0]; }
@@ -91,6 +92,19 @@ void Geometry::gather_chunks() {
         std::max({std::ranges::max(patch.outer), patch.above, patch.below, patch.left, patch.right});
     chunk.needs_halo = chunk.needs_halo || furthest >= block_.volume;
   }
+}
+
+/// A stencil reads each slice three times. Where slices are too large to stay in the cache for that long,
+/// it follows one tile of them through several slices before it goes on to the next tile.
+void Geometry::order_for_stencils() {
+  constexpr Index kTileSites = 8 * kChunkSites;
+  constexpr Index kTileSlices = 32;
+  const auto tile = [&](const Chunk* chunk) {
+    return std::pair(chunk->sites.begin / block_.stride[0] / kTileSlices,
+                     chunk->sites.begin % block_.stride[0] / kTileSites);
+  };
+  for (const Chunk& chunk : chunks_) stencil_order_[chunk.needs_halo ? 1 : 0].push_back(&chunk);
+  for (auto& order : stencil_order_) std::ranges::stable_sort(order, {}, tile);
 }
 
 }  // namespace leapfield

@@ -62,11 +62,16 @@ class Geometry {
 
   /// Every local site once, in order.
   std::span<const Chunk> chunks() const { return chunks_; }
+  /// The chunks that need the halo, or those that do not, in an order that keeps their neighbours in cache.
+  std::span<const Chunk* const> stencil_order(bool needs_halo) const {
+    return stencil_order_[needs_halo ? 1 : 0];
+  }
 
  private:
   Patch make_patch(Index offset, Index rows, Index length) const;
   void cut_into_patches();
   void gather_chunks();
+  void order_for_stencils();
 
   LatticeSize size_;
   Index volume_;
@@ -77,6 +82,7 @@ class Geometry {
   Index sites_with_halo_;
   std::vector<Patch> patches_;
   std::vector<Chunk> chunks_;
+  std::array<std::vector<const Chunk*>, 2> stencil_order_;
 };
 
 }  // namespace leapfield

@@ -89,6 +89,21 @@ HWY_INLINE hn::Vec<Reals> to_uniform(hn::Vec<Reals> bits) {
   return hn::Or(fraction, hn::Set(Reals(), 1.0)) - hn::Set(Reals(), 1 - 0x1p-53);
 }
 
+/// cos x from the term of power 0, or (sin x)/x from that of power 1. Exact to rounding for |x| ≤ π/4.
+template <int kPower>
+HWY_INLINE hn::Vec<Reals> taylor_series(hn::Vec<Reals> x2) {
+  constexpr double kCoefficient = [] {
+    double coefficient = kPower % 4 < 2 ? 1 : -1;
+    for (int n = 2; n <= kPower; ++n) coefficient /= n;
+    return coefficient;
+  }();
+  if constexpr (kPower >= 15) {
+    return hn::Set(Reals(), kCoefficient);
+  } else {
+    return hn::MulAdd(taylor_series<kPower + 2>(x2), x2, hn::Set(Reals(), kCoefficient));
+  }
+}
+
 /// Box and Muller's transform, in place on the bits.
 void fill_normals(RandomKey key, const std::uint32_t* counter, Range groups, void* memory) {
   const Reals reals;
@@ -105,10 +120,17 @@ void fill_normals(RandomKey key, const std::uint32_t* counter, Range groups, voi
     hn::StoreU(hn::Sqrt(hn::Set(reals, -2.0) * logarithm), reals, first);
   });
   each_pair([&](double* first, double* second) HWY_ATTR {
-    const auto radius = hn::LoadU(reals, first);
-    const auto angle = hn::Set(reals, 2 * std::numbers::pi) * to_uniform(hn::LoadU(reals, second));
-    hn::StoreU(radius * hn::Cos(reals, angle), reals, first);
-    hn::StoreU(radius * hn::Sin(reals, angle), reals, second);
+    // An angle within an eighth of a turn needs no range reduction. Two of the bits that `to_uniform`
+    // drops then choose among the four quarters of the circle.
+    const auto bits = hn::LoadU(reals, second);
+    const auto angle = hn::Set(reals, std::numbers::pi / 2) * (to_uniform(bits) - hn::Set(reals, 0.5));
+    const auto sign = hn::BitCast(reals, hn::ShiftLeft<63>(hn::BitCast(Wide(), bits)));
+    const auto swapped = hn::RebindMask(reals, hn::TestBit(hn::BitCast(Wide(), bits), hn::Set(Wide(), 2)));
+    const auto radius = hn::Xor(hn::LoadU(reals, first), sign);
+    const auto cosine = radius * taylor_series<0>(angle * angle);
+    const auto sine = radius * angle * taylor_series<1>(angle * angle);
+    hn::StoreU(hn::IfThenElse(swapped, sine, cosine), reals, first);
+    hn::StoreU(hn::IfThenElse(swapped, cosine, sine), reals, second);
   });
 }
 

@@ -18,16 +18,17 @@ void for_each_chunk(const Field& field, const Work& work) {
 /// the chunks that do not need it are worked on. Collective.
 template <class Work>
 void for_each_chunk_with_halo(Field& field, const Work& work) {
-  const auto visit = [&](bool with_halo) {
-    for_each_chunk(field, [&](const Chunk& chunk) {
-      if (chunk.needs_halo == with_halo) work(chunk);
-    });
+  const auto visit = [&](bool needs_halo) {
+    const std::span<const Chunk* const> order = field.geometry().stencil_order(needs_halo);
+    if (order.empty()) return;
+    parallel_for(std::ssize(order), std::ssize(order) * order[0]->sites.size() * field.components(),
+                 [&](Index i) { work(*order[i]); });
   };
   {
     const HaloExchange exchange(field);
     visit(false);
   }
-  if (field.geometry().communicator().size() > 1) visit(true);
+  visit(true);
 }
 
 /// One or the other.

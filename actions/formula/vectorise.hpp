@@ -13,6 +13,7 @@ namespace leapfield {
 /// What a formula takes.
 enum class Argument {
   square,      ///< φ², summed over any number of components
+  quartic,     ///< the same, for a V that is a polynomial of second degree in φ²
   even_field,  ///< a one-component φ, with V(−φ) = V(φ)
   field,       ///< a one-component φ
 };
@@ -26,17 +27,24 @@ class VectorisedPotential final : public Potential {
 
   bool is_radial() const override { return kRadial; }
   bool is_even() const override { return kArgument != Argument::field; }
+  std::optional<LinearSlope> linear_slope() const override {
+    if constexpr (kArgument == Argument::quartic) {
+      const Dual<double> slope = derivative<1>(Dual<double>(0, 1), 1);
+      return LinearSlope{slope.value, slope.slope};
+    }
+    return std::nullopt;
+  }
   void values(Sites phi, double* out) const override { dispatch<0>(phi, out); }
   void slopes(Sites phi, double* out) const override { dispatch<1>(phi, out); }
   void curvatures(Sites phi, double* out) const override { dispatch<2>(phi, out); }
 
  private:
-  static constexpr bool kRadial = kArgument == Argument::square;
+  static constexpr bool kRadial = kArgument == Argument::square || kArgument == Argument::quartic;
 
   /// With V = U(s) and s = φ²: ∂V/∂φ_a = 2U′ φ_a, and ∂²V/∂φ_a² averages to 2U′ + 4sU″/N.
   template <int kOrder, class Real>
   Real derivative(const Real& x, int components) const {
-    const Dual<Real> varied(x, Real(1.0));
+    [[maybe_unused]] const Dual<Real> varied(x, Real(1.0));
     if constexpr (kOrder == 0) {
       return formula_(x);
     } else if constexpr (kOrder == 1) {

@@ -8,7 +8,7 @@ namespace leapfield {
 namespace {
 
 std::shared_ptr<const Potential> quartic(double c1, double c2) {
-  return vectorise<Argument::square>([=](const auto& phi2) { return phi2 * (c1 + c2 * phi2); });
+  return vectorise<Argument::quartic>([=](const auto& phi2) { return phi2 * (c1 + c2 * phi2); });
 }
 
 }  // namespace

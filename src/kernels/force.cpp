@@ -1,7 +1,5 @@
 #include "kernels/force.hpp"
 
-#include <algorithm>
-
 #include "lattice/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -13,67 +11,90 @@
 HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
 
-/// The potential's slopes on a chunk, which serve all components.
-struct Slopes {
-  Slopes(const Force& force, const Chunk& chunk, const Field& phi) {
-    if (force.potential == nullptr) {
-      std::fill_n(values, chunk.sites.size(), 0.0);
-    } else {
-      force.potential->slopes(phi.sites(chunk.sites), values);
-    }
+/// weight ∂V/∂φ + diagonal φ + constant, for any potential. Its slopes are found for
+/// the whole chunk beforehand, and serve all components.
+class TabulatedTerm {
+ public:
+  TabulatedTerm(const Force& force, const Chunk& chunk, const Field& phi)
+      : begin_(chunk.sites.begin), radial_(force.potential->is_radial()) {
+    force.potential->slopes(phi.sites(chunk.sites), slopes_);
   }
-  HWY_ALIGN double values[kChunkSites + kCacheLine / sizeof(double)];
+
+  HWY_INLINE auto weighted(double weight, double diagonal, double constant) const {
+    const double* slopes = slopes_;
+    const Index begin = begin_;
+    const double by_phi = radial_ ? weight : 0;
+    return [=](Vector phi, Index site) HWY_ATTR __attribute__((always_inline)) {
+      const Vector slope = load(slopes + (site - begin));
+      return hn::MulAdd(hn::MulAdd(slope, broadcast(by_phi), broadcast(diagonal)), phi,
+                        hn::MulAdd(slope, broadcast(weight - by_phi), broadcast(constant)));
+    };
+  }
+
+ private:
+  Index begin_;
+  bool radial_;
+  HWY_ALIGN double slopes_[kChunkSites + kCacheLine / sizeof(double)];
 };
 
-/// The part of `weight` F + `extra` φ that needs no neighbours, for one component.
-struct OnSite {
-  HWY_INLINE OnSite(const Force& force, int component, double weight, double extra) {
-    const bool radial = force.potential != nullptr && force.potential->is_radial();
-    diagonal = broadcast(weight * force.shift + extra);
-    slope_by_phi = broadcast(radial ? weight : 0);
-    slope_alone = broadcast(radial ? 0 : weight);
-    constant = broadcast(component == 0 ? -weight * force.source : 0);
+/// The same for one component of φ⁴ theory, or for no potential at all.
+struct CubicTerm {
+  Potential::LinearSlope slope;
+
+  HWY_INLINE auto weighted(double weight, double diagonal, double constant) const {
+    const double linear = weight * slope.constant + diagonal;
+    const double cubic = weight * slope.factor;
+    return [=](Vector phi, Index /*site*/) HWY_ATTR __attribute__((always_inline)) {
+      return hn::MulAdd(hn::MulAdd(phi * phi, broadcast(cubic), broadcast(linear)), phi, broadcast(constant));
+    };
   }
-  HWY_INLINE Vector operator()(Vector phi, Vector slope) const {
-    return hn::MulAdd(hn::MulAdd(slope, slope_by_phi, diagonal), phi,
-                      hn::MulAdd(slope, slope_alone, constant));
-  }
-  Vector diagonal, slope_by_phi, slope_alone, constant;
 };
+
+/// Calls `use` with the term that suits the force.
+template <class Use>
+HWY_INLINE void with_term(const Force& force, const Chunk& chunk, const Field& phi, const Use& use) {
+  const auto slope = force.potential == nullptr ? Potential::LinearSlope{0, 0}
+                     : phi.components() == 1    ? force.potential->linear_slope()
+                                                : std::nullopt;
+  slope ? use(CubicTerm{*slope}) : use(TabulatedTerm(force, chunk, phi));
+}
 
 template <class Real>
 HWY_INLINE void evaluate_locally(const Force& force, const Chunk& chunk, const Field& phi, Real* out) {
-  const Slopes slopes(force, chunk, phi);
-  for (int a = 0; a < phi.components(); ++a) {
-    const OnSite on_site(force, a, 1, 0);
-    const double* from = phi.data(a) + chunk.sites.begin;
-    Real* to = out + a * phi.stride() + chunk.sites.begin;
-    for_each_vector(chunk.sites.size(), [&](Index i, Index count) HWY_ATTR __attribute__((always_inline)) {
-      store(on_site(load(from + i), load(slopes.values + i)), to + i, count);
-    });
-  }
+  with_term(force, chunk, phi, [&](const auto& term) HWY_ATTR {
+    const Index begin = chunk.sites.begin;
+    for (int a = 0; a < phi.components(); ++a) {
+      const auto on_site = term.weighted(1, force.shift, a == 0 ? -force.source : 0);
+      const double* from = phi.data(a) + begin;
+      Real* to = out + a * phi.stride() + begin;
+      for_each_vector(chunk.sites.size(), [&](Index i, Index count) HWY_ATTR __attribute__((always_inline)) {
+        store(on_site(load(from + i), begin + i), to + i, count);
+      });
+    }
+  });
 }
 
 template <class Real>
 HWY_INLINE void combine(const Force& force, const Chunk& chunk, Weights weights, const Field& phi,
                         const Field& other, Real* out) {
-  const Slopes slopes(force, chunk, phi);
-  const int dimensions = phi.geometry().dimensions();
-  const Index begin = chunk.sites.begin;
-  for (int a = 0; a < phi.components(); ++a) {
-    const OnSite on_site(force, a, weights.force, weights.phi);
+  with_term(force, chunk, phi, [&](const auto& term) HWY_ATTR {
+    const int dimensions = phi.geometry().dimensions();
     const Vector hopping = broadcast(weights.force * force.kinetic);
-    const Vector links = broadcast(2.0 * dimensions);
     const Vector other_weight = broadcast(weights.other);
-    const double* added = other.data(a);
-    Real* to = out + a * phi.stride();
-    walk(chunk, dimensions, phi.data(a), [&](const auto& at) HWY_ATTR __attribute__((always_inline)) {
-      const Vector local = hn::MulAdd(other_weight, load(added + at.site),
-                                      on_site(at.centre, load(slopes.values + (at.site - begin))));
-      store(hn::MulAdd(hopping, hn::MulSub(links, at.centre, at.neighbour_sum()), local), to + at.site,
-            at.count);
-    });
-  }
+    const double diagonal = weights.phi + weights.force * (force.shift + 2 * dimensions * force.kinetic);
+    for (int a = 0; a < phi.components(); ++a) {
+      const auto on_site = term.weighted(weights.force, diagonal, a == 0 ? -weights.force * force.source : 0);
+      const double* added = other.data(a);
+      Real* to = out + a * phi.stride();
+      walk(chunk, dimensions, phi.data(a),
+           [&]<int kDimensions>(const Stencil<kDimensions>& at) HWY_ATTR __attribute__((always_inline)) {
+             if constexpr (kDimensions > 2) prefetch_next_chunk(added + at.site);
+             const Vector local =
+                 hn::MulAdd(other_weight, load(added + at.site), on_site(at.centre, at.site));
+             store(hn::NegMulAdd(hopping, at.neighbour_sum(), local), to + at.site, at.count);
+           });
+    }
+  });
 }
 
 HWY_NOINLINE void combine_doubles(const Force& force, const Chunk& chunk, Weights weights, const Field& phi,

@@ -6,7 +6,7 @@
 #define LEAPFIELD_KERNELS_LANES_INL
 #endif
 
-#include "lattice/range.hpp"
+#include "lattice/geometry.hpp"
 #include "lattice/simd.hpp"
 
 #include <hwy/highway.h>
@@ -23,6 +23,9 @@ inline constexpr Index kLanes = hn::MaxLanes(Doubles());
 HWY_INLINE Vector broadcast(double value) { return hn::Set(Doubles(), value); }
 HWY_INLINE Vector load(const double* from) { return hn::LoadU(Doubles(), from); }
 HWY_INLINE Vector load(const float* from) { return hn::PromoteTo(Doubles(), hn::LoadU(Floats(), from)); }
+
+/// Asks the second-level cache for the values one chunk on, which may lie beyond the array.
+HWY_INLINE void prefetch_next_chunk(const double* at) { __builtin_prefetch(at + kChunkSites, 0, 2); }
 
 /// Stores the first `count` lanes.
 HWY_INLINE void store(Vector values, double* to, Index count) {

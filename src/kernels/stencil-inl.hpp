@@ -6,6 +6,8 @@
 #define LEAPFIELD_KERNELS_STENCIL_INL
 #endif
 
+#include <algorithm>
+
 #include "kernels/lanes-inl.hpp"
 #include "lattice/geometry.hpp"
 
@@ -30,60 +32,99 @@ struct Stencil {
   }
 };
 
-/// Calls `use(stencil)` for every vector of the patch. Neighbours that `use` ignores are never loaded.
+/// Reads a patch of a field. Neighbours that the caller ignores are never loaded.
+template <int kDimensions>
+class PatchWalker {
+ public:
+  HWY_INLINE PatchWalker(const Patch& patch, const double* field) : patch_(patch), field_(field) {}
+
+  /// For long rows, whose ends are rare.
+  template <class Use>
+  HWY_INLINE void along_rows(const Use& use) const {
+    const Index length = patch_.length;
+    const Index last = (length - 1) / kLanes * kLanes;
+    const auto is_first = hn::FirstN(Doubles(), 1);
+    const auto precedes_last = hn::FirstN(Doubles(), length - last - 1);
+    for (Index row = 0; row < patch_.rows; ++row) {
+      const Index start = row * length;
+      const double* here = field_ + patch_.offset + start;
+      const double* above = row == 0 ? field_ + patch_.above : here - length;
+      const double* below = row + 1 == patch_.rows ? field_ + patch_.below : here + length;
+      const auto at = [&](Index x, Index count) HWY_ATTR __attribute__((always_inline)) {
+        return gather(start + x, row, count, load(above + x), load(here + x), load(below + x));
+      };
+      Stencil<kDimensions> end = at(0, kLanes);
+      end.back[kLast] = hn::IfThenElse(is_first, beyond(patch_.left, row), end.back[kLast]);
+      use(end);
+      for (Index x = kLanes; x < last; x += kLanes) use(at(x, kLanes));
+      end = at(last, length - last);
+      end.forth[kLast] = hn::IfThenElse(precedes_last, end.forth[kLast], beyond(patch_.right, row));
+      use(end);
+    }
+  }
+
+  /// For short rows: down a column of vectors the masks stay the same, and each row is loaded once.
+  template <class Use>
+  HWY_INLINE void down_columns(const Use& use) const {
+    const Index length = patch_.length;
+    const double* here = field_ + patch_.offset;
+    for (Index x = 0; x < length; x += kLanes) {
+      const Index count = std::min(kLanes, length - x);
+      const auto is_first = hn::FirstN(Doubles(), x == 0 ? 1 : 0);
+      const auto precedes_last = hn::FirstN(Doubles(), std::min(kLanes, length - x - 1));
+      Vector above = load(field_ + patch_.above + x);
+      Vector centre = load(here + x);
+      for (Index row = 0, i = x; row < patch_.rows; ++row, i += length) {
+        const Vector below = load(row + 1 == patch_.rows ? field_ + patch_.below + x : here + i + length);
+        Stencil<kDimensions> stencil = gather(i, row, count, above, centre, below);
+        stencil.back[kLast] = hn::IfThenElse(is_first, beyond(patch_.left, row), stencil.back[kLast]);
+        stencil.forth[kLast] = hn::IfThenElse(precedes_last, stencil.forth[kLast], beyond(patch_.right, row));
+        use(stencil);
+        above = centre;
+        centre = below;
+      }
+    }
+  }
+
+ private:
+  static constexpr int kLast = kDimensions - 1;
+
+  HWY_INLINE Vector beyond(Index side, Index row) const {
+    return broadcast(field_[side + row * patch_.side_stride]);
+  }
+
+  /// The stencil `i` sites into the patch, as if its row had no ends.
+  HWY_INLINE Stencil<kDimensions> gather(Index i, Index row, Index count, Vector above, Vector centre,
+                                         Vector below) const {
+    Stencil<kDimensions> stencil;
+    stencil.site = patch_.offset + i;
+    stencil.count = count;
+    stencil.slice = patch_.slice + (kDimensions == 2 ? row : 0);
+    stencil.centre = centre;
+    HWY_UNROLL(2)
+    for (int axis = 0; axis < kLast - 1; ++axis) {
+      stencil.back[axis] = load(field_ + patch_.outer[2 * axis] + i);
+      stencil.forth[axis] = load(field_ + patch_.outer[2 * axis + 1] + i);
+    }
+    if constexpr (kLast > 1) prefetch_next_chunk(field_ + patch_.outer[1] + i);
+    if constexpr (kLast > 0) {
+      stencil.back[kLast - 1] = above;
+      stencil.forth[kLast - 1] = below;
+    }
+    stencil.back[kLast] = load(field_ + stencil.site - 1);
+    stencil.forth[kLast] = load(field_ + stencil.site + 1);
+    return stencil;
+  }
+
+  const Patch patch_;  // A copy, which the caller's stores cannot be thought to change.
+  const double* field_;
+};
+
+/// Calls `use(stencil)` for every vector of the patch, in no particular order.
 template <int kDimensions, class Use>
 HWY_INLINE void walk(const Patch& patch, const double* field, const Use& use) {
-  constexpr int kLast = kDimensions - 1;
-  const Index length = patch.length;
-  const Index rows = patch.rows;
-  const Index last_start = (length - 1) / kLanes * kLanes;
-  const Index last_count = length - last_start;
-  const auto is_first = hn::FirstN(Doubles(), 1);
-  const auto precedes_last = hn::FirstN(Doubles(), last_count - 1);
-  Index site = patch.offset;
-  const double* left = field + patch.left;
-  const double* right = field + patch.right;
-  const double* above = field + patch.above;
-  const double* const below_last = field + patch.below;
-  const Index side_stride = patch.side_stride;
-  const Index slice = patch.slice;
-  const Index outer[4] = {patch.outer[0] - site, patch.outer[1] - site, patch.outer[2] - site,
-                          patch.outer[3] - site};
-
-  for (Index row = 0; row < rows; ++row, site += length, left += side_stride, right += side_stride) {
-    const double* here = field + site;
-    const double* below = row + 1 == rows ? below_last : here + length;
-    const auto visit = [&](Index x, bool starts_row, bool ends_row) HWY_ATTR __attribute__((always_inline)) {
-      Stencil<kDimensions> stencil;
-      stencil.site = site + x;
-      stencil.count = ends_row ? last_count : kLanes;
-      stencil.slice = kDimensions == 2 ? slice + row : slice;
-      stencil.centre = load(here + x);
-      HWY_UNROLL(2)
-      for (int axis = 0; axis < kLast - 1; ++axis) {
-        stencil.back[axis] = load(here + x + outer[2 * axis]);
-        stencil.forth[axis] = load(here + x + outer[2 * axis + 1]);
-      }
-      if constexpr (kLast > 0) {
-        stencil.back[kLast - 1] = load(above + x);
-        stencil.forth[kLast - 1] = load(below + x);
-      }
-      stencil.back[kLast] = load(here + x - 1);
-      stencil.forth[kLast] = load(here + x + 1);
-      if (starts_row) stencil.back[kLast] = hn::IfThenElse(is_first, broadcast(*left), stencil.back[kLast]);
-      if (ends_row)
-        stencil.forth[kLast] = hn::IfThenElse(precedes_last, stencil.forth[kLast], broadcast(*right));
-      use(stencil);
-    };
-    if (last_start == 0) {
-      visit(0, true, true);
-    } else {
-      visit(0, true, false);
-      for (Index x = kLanes; x < last_start; x += kLanes) visit(x, false, false);
-      visit(last_start, false, true);
-    }
-    above = here;
-  }
+  const PatchWalker<kDimensions> walker(patch, field);
+  patch.length > 4 * kLanes ? walker.along_rows(use) : walker.down_columns(use);
 }
 
 /// The same for every patch of a chunk, with the dimension known at run time.
