@@ -3,7 +3,9 @@
 
 #include <optional>
 
+#include "sampler/cluster/swendsen_wang.hpp"
 #include "sampler/hmc.hpp"
+#include "sampler/local/local_sweep.hpp"
 #include "sampler/nuts.hpp"
 
 namespace leapfield {
@@ -19,12 +21,17 @@ class Sampler {
   /// Makes the force at the sample known, as it is after an accepted trajectory.
   void prepare() { dynamics_.prepare(sample_); }
 
+  /// What the local sweeps propose. If empty, the next sweep fits one to the field.
+  std::optional<SweepShape>& sweep_shape() { return sweep_shape_; }
+
   void configure(const Recipe& recipe);
   /// For `leniency`, see Hmc::update.
   Transition iterate(Trajectory id, double leniency = 1);
   double irreversibility(Trajectory id) { return hmc_.irreversibility(sample_, id); }
 
  private:
+  void update_clusters(const Recipe& recipe, Trajectory id);
+
   const Geometry& geometry_;
   const Action& action_;
   RandomKey key_;
@@ -32,6 +39,9 @@ class Sampler {
   Dynamics dynamics_;
   Hmc hmc_;
   std::optional<Nuts> nuts_;
+  std::optional<SwendsenWang> clusters_;
+  std::optional<LocalSweep> sweeps_;
+  std::optional<SweepShape> sweep_shape_;
 };
 
 }  // namespace leapfield

@@ -25,6 +25,8 @@ struct Chain::Parts {
     row.trajectory = {Phase::warmup, warmup.state().made + 1};
     row.transition = sampler.iterate(row.trajectory, warmup.state().leniency);
     row.summary = sampler.sample().summary;
+    if (warmup.state().stage <= WarmupStage::survey && warmup.state().left == 1)
+      sampler.sweep_shape().reset();
     warmup.observe(row.transition, sampler.sample());
     sampler.configure(warmup.recipe());
     if (warmup.is_done() && !warmup.state().stationary) {
@@ -72,6 +74,7 @@ void Chain::resume(const std::string& state) {
   parts_->warmup.restore(saved.warmup);
   parts_->production = saved.production;
   parts_->health = saved.health;
+  parts_->sampler.sweep_shape() = saved.sweep_shape;
   parts_->sampler.configure(parts_->warmup.recipe());
   parts_->sampler.survey();
   if (saved.force_is_known) parts_->sampler.prepare();
@@ -81,6 +84,7 @@ std::string Chain::state() const {
   return serialise({.warmup = parts_->warmup.state(),
                     .production = parts_->production,
                     .force_is_known = parts_->sampler.sample().force_is_known,
+                    .sweep_shape = parts_->sampler.sweep_shape(),
                     .health = parts_->health});
 }
 

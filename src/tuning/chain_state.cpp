@@ -18,12 +18,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarmupState, stage, round, left, made, survey
                                    leniency_decay, target, stationary, traits, window, averaging, record,
                                    trials)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Health, rejections_in_a_row, rejections_to_report, diverged, irreversible)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepShape, radius, offset, slope, saturation, noise)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChainState, warmup, production, force_is_known, health)
 
-std::string serialise(const ChainState& state) { return nlohmann::json(state).dump(); }
+std::string serialise(const ChainState& state) {
+  nlohmann::json json = state;
+  if (state.sweep_shape) json["sweep_shape"] = *state.sweep_shape;
+  return json.dump();
+}
 
 ChainState parse_chain_state(const std::string& text) {
-  return nlohmann::json::parse(text).get<ChainState>();
+  const nlohmann::json json = nlohmann::json::parse(text);
+  auto state = json.get<ChainState>();
+  if (json.contains("sweep_shape")) state.sweep_shape = json["sweep_shape"].get<SweepShape>();
+  return state;
 }
 
 }  // namespace leapfield

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "sampler/local/sweep_shape.hpp"
 #include "tuning/health.hpp"
 #include "tuning/warmup_state.hpp"
 
@@ -12,6 +13,7 @@ struct ChainState {
   WarmupState warmup;
   Index production = 0;  ///< trajectories made
   bool force_is_known = false;
+  std::optional<SweepShape> sweep_shape;
   Health health;
 };
 
