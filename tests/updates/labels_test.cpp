@@ -123,12 +123,18 @@ std::vector<std::pair<int, Index>> colours_and_numbers(const Geometry& geometry)
   std::vector<std::pair<int, Index>> all(geometry.block().volume, {-1, -1});
   for (Index chunk = 0; chunk < std::ssize(geometry.chunks()); ++chunk) {
     for (int colour = 0; colour < colouring.colours(); ++colour) {
-      Index site = geometry.chunks()[chunk].sites.begin;
-      for (const Range& run : colouring.numbers(chunk, colour)) {
-        for (Index number = run.begin; number < run.end; ++number, ++site) {
-          while (!contains(colouring.sites(colour), site)) ++site;
-          all.at(site) = {colour, number};
+      std::vector<Index> sites;
+      const Stripes* stripes = colouring.stripes(chunk, colour);
+      for (const Patch& patch : geometry.chunks()[chunk].patches) {
+        for (Index row = 0; row < patch.rows; ++row) {
+          const Stripe stripe = stripes->of(patch, row);
+          for (Index i = 0; i < stripe.count; ++i) sites.push_back(patch.offset + row * patch.length + stripe.first + 2 * i);
         }
+        ++stripes;
+      }
+      std::size_t next = 0;
+      for (const Range& run : colouring.numbers(chunk, colour)) {
+        for (Index number = run.begin; number < run.end; ++number) all.at(sites.at(next++)) = {colour, number};
       }
     }
   }

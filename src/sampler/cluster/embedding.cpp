@@ -1,7 +1,6 @@
 #include "sampler/cluster/embedding.hpp"
 
 #include <cstring>
-#include <numbers>
 #include <numeric>
 
 #include "lattice/halo.hpp"
@@ -91,6 +90,7 @@ HWY_INLINE Vector spins_at(Sites phi, const double* direction, Index i) {
 void project(Sites phi, const double* direction, double scale, float* HWY_RESTRICT out) {
   const Vector factor = broadcast(scale);
   if (phi.components == 1) {
+    HWY_UNROLL(4)
     for (Index i = 0; i < phi.count; i += kLanes) store(factor * load(phi.data + i), out + i, kLanes);
   } else {
     for (Index i = 0; i < phi.count; i += kLanes)
@@ -98,7 +98,7 @@ void project(Sites phi, const double* direction, double scale, float* HWY_RESTRI
   }
 }
 
-/// `here[i] * there[i]` is coupling s s′ / ln 2 for site i of `sites`.
+/// `here[i] * there[i]` is coupling s s′ for site i of `sites`.
 void draw_piece(const BondSeries& series, Range sites, const float* here, const float* there, Word* bonds) {
   HWY_ALIGN std::uint16_t leading[kPieceSites];
   series.phi.geometry().block().for_each_run(sites, [&](Range run, Index first) {
@@ -108,7 +108,7 @@ void draw_piece(const BondSeries& series, Range sites, const float* here, const 
   bonds += sites.begin / kWordSites;
   for (Index at = 0; at < sites.size(); at += kWordSites) {
     const auto estimate = [&](Index i) HWY_ATTR {
-      return hn::Neg(hn::LoadU(Singles(), here + at + i)) * hn::LoadU(Singles(), there + at + i);
+      return hn::LoadU(Singles(), here + at + i) * hn::LoadU(Singles(), there + at + i);
     };
     *bonds++ = ~try_word(leading + at, estimate,
                          [&](Index i) { return series.is_missing(sites.begin + at + i, leading[at + i]); });
@@ -117,31 +117,31 @@ void draw_piece(const BondSeries& series, Range sites, const float* here, const 
 }
 
 void reflect_sites(Field& field, Range sites, const double* direction, const std::uint8_t* coins) {
-  const Doubles doubles;
+  using Bytes = hn::ScalableTag<std::uint8_t>;
   const Sites phi = field.sites(sites);
   double* data = field.data() + sites.begin;
   for (Index at = 0; at < phi.count; at += kWordSites) {
-    using Bytes = hn::CappedTag<std::uint8_t, kWordSites>;
     Word odd = 0;
     for (Index i = 0; i < kWordSites; i += hn::MaxLanes(Bytes())) {
       const auto tossed = hn::LoadU(Bytes(), coins + sites.begin + at + i);
       odd |= to_bits(Bytes(), hn::TestBit(tossed, hn::Set(Bytes(), 1))) << i;
     }
-    const Index end = std::min(at + kWordSites, phi.count);
-    odd &= first_bits(end - at);
-    if (phi.components == 1) {
-      for (Index i = at; i < end; i += kLanes, odd >>= kLanes) {
-        const auto value = load(data + i);
-        hn::Store(hn::IfThenElse(to_mask(doubles, odd), hn::Neg(value), value), doubles, data + i);
-      }
+    const Index count = std::min(kWordSites, phi.count - at);
+    odd &= first_bits(count);
+    const auto negate = [&](Index i) HWY_ATTR {
+      const Vector value = load(data + at + i);
+      store(hn::IfThenElse(to_mask(Doubles(), odd >> i), hn::Neg(value), value), data + at + i, kLanes);
+    };
+    if (phi.components == 1 && count == kWordSites) {
+      HWY_UNROLL(8)
+      for (Index i = 0; i < kWordSites; i += kLanes) negate(i);
       continue;
     }
-    for (Index i = at; i < end; i += kLanes, odd >>= kLanes) {
-      const auto spins = hn::IfThenElseZero(to_mask(doubles, odd), spins_at(phi, direction, i));
-      const auto twice = spins + spins;
+    for (Index i = at; i < at + count; i += kLanes, odd >>= kLanes) {
+      const Vector spins = hn::IfThenElseZero(to_mask(Doubles(), odd), spins_at(phi, direction, i));
       for (int a = 0; a < phi.components; ++a) {
         double* value = data + a * phi.stride + i;
-        hn::Store(hn::NegMulAdd(twice, broadcast(direction[a]), load(value)), doubles, value);
+        store(hn::NegMulAdd(spins + spins, broadcast(direction[a]), load(value)), value, kLanes);
       }
     }
   }
@@ -186,7 +186,7 @@ void Embedding::draw_bonds(Field& phi, float* scratch, Bonds& bonds) const {
   const Index volume = geometry.block().volume;
   const double to_ghost = 2 * source_ * direction_[0];
   // Scaled, the spins' products are the exponents, and fit a float in whatever units the field is given.
-  const double scale = kinetic_ > 0 ? std::sqrt(2 * kinetic_ * std::numbers::log2e) : std::abs(to_ghost);
+  const double scale = kinetic_ > 0 ? std::sqrt(2 * kinetic_) : std::abs(to_ghost);
   exchange_halo(phi);
   for_each_piece(geometry.sites_with_halo(), volume * phi.components(), [&](Range sites) {
     HWY_DYNAMIC_DISPATCH(project)(phi.sites(sites), direction_.data(), scale, scratch + sites.begin);
@@ -204,7 +204,7 @@ void Embedding::draw_bonds(Field& phi, float* scratch, Bonds& bonds) const {
            spins_behind(geometry, scratch, sites, axis, buffer.data()), bonds.backward[axis]);
     }
     if (!bonds.has_ghost()) return;
-    std::fill_n(buffer.begin(), padded, static_cast<float>(to_ghost * std::numbers::log2e / scale));
+    std::fill_n(buffer.begin(), padded, static_cast<float>(to_ghost / scale));
     draw({phi, direction_, kGhost, to_ghost, Trials(key_, trajectory_, Purpose::cluster_ghost, round_)},
          buffer.data(), bonds.to_ghost);
   });

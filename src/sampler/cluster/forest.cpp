@@ -1,6 +1,7 @@
 #include "sampler/cluster/forest.hpp"
 
 #include <atomic>
+#include <utility>
 
 #include "lattice/simd.hpp"
 #include "lattice/threads.hpp"
@@ -9,97 +10,128 @@
 #define HWY_TARGET_INCLUDE "sampler/cluster/forest.cpp"
 #include <hwy/foreach_target.h>
 
-#include "sampler/local/trials-inl.hpp"
+#include "sampler/cluster/edges-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
 
-constexpr Word kOneVector = (Word{1} << kSingleLanes) - 1;
-constexpr Word kFirstLanes = ~Word{0} / kOneVector;
+using Words = hn::ScalableTag<Word>;
+using WordVector = hn::Vec<Words>;
+constexpr Word kFirstLanes = ~Word{0} / ((Word{1} << kSingleLanes) - 1);
+/// Sites that go through each stage together.
+constexpr Index kPieceSites = 4096;
+using PieceBits = std::array<Word, kPieceSites / kWordSites + 1>;
 
-/// The 64 bits from `site` on. Those before site 0 are zero.
-HWY_INLINE Word bits_from(const Word* set, Index site) {
-  site = std::max(site, -kWordSites);
+/// The bits from `site` on. Those before site 0 are zero.
+HWY_INLINE WordVector bits_from(const Word* set, Index site) {
+  site = std::max(site, -kLineSites);
   const Word* word = set + (site >> 6);
-  return static_cast<Word>((static_cast<__uint128_t>(word[1]) << 64 | word[0]) >> (site & 63));
+  const int shift = static_cast<int>(site & 63);
+  return hn::ShiftRightSame(hn::LoadU(Words(), word), shift) |
+         hn::ShiftLeftSame(hn::ShiftLeft<1>(hn::LoadU(Words(), word + 1)), 63 - shift);
 }
 
-/// The place of the highest bit, which a float has in its exponent.
+/// In every lane, at least a vector's worth of the bits from `site` on.
+HWY_INLINE hn::Vec<Ints> broadcast_bits(const Word* set, Index site) {
+  std::int32_t bits = 0;
+  hwy::CopyBytes<4>(reinterpret_cast<const std::uint8_t*>(set) + (site >> 3), &bits);
+  return hn::Set(Ints(), kSingleLanes >= 8 ? bits : bits >> (site & 7));
+}
+
+/// The place of the highest bit of a positive number, which a float has in its exponent.
 HWY_INLINE hn::Vec<Ints> highest_bit(hn::Vec<Ints> bits) {
   return hn::ShiftRight<23>(hn::BitCast(Ints(), hn::ConvertTo(Singles(), bits))) - hn::Set(Ints(), 127);
 }
 
-/// Labels 64 sites. A run is a chain of bonds along the last axis, inside one vector, and begins at a bit of
-/// `starts`. Its one bit in `givers` marks where it takes the label from behind, along the axis in whose
-/// `takes` that bit is set. If there is none, the run is a new tree.
-template <int Axes>
-HWY_INLINE void label_word(Node* parent, Index site, Word starts, Word givers,
-                           const std::array<Word, Axes>& takes, const Coordinates& stride) {
-  const Ints ints;
-  const auto up_to_lane = (hn::Set(ints, 2) << hn::Iota(ints, 0)) - hn::Set(ints, 1);
-  HWY_UNROLL(4)
-  for (Index i = 0; i < kWordSites; i += kSingleLanes) {
-    const auto start = highest_bit(hn::Set(ints, static_cast<Node>(starts >> i)) & up_to_lane);
-    const auto ahead = hn::Set(ints, static_cast<Node>(givers >> i & kOneVector)) >> start;
-    const auto giver = start + highest_bit(ahead & hn::Neg(ahead));
-    auto label = start + hn::Set(ints, static_cast<Node>(site + i));
-    for (int axis = 0; axis < Axes; ++axis) {
-      const Node* behind = parent + std::max(site - stride[axis], -kWordSites) + i;
-      label = hn::IfThenElse(to_mask(ints, takes[axis] >> i), hn::LoadU(ints, behind), label);
-    }
-    hn::Store(hn::TableLookupLanes(label, hn::IndicesFromVec(ints, giver)), ints, parent + site + i);
-  }
-}
-
-/// Gives every site of the slab a parent by vector code alone, and leaves in `pending` the bonds that may
-/// still join two trees.
+/// A run is a chain of bonds along the last axis, inside one vector of labels. At its one giver it takes the
+/// label from behind, along the axis in whose `takes` that site is. If there is none, the run is a new tree.
 template <int Dimensions>
-void plant_slab(const Block& block, const Bonds& bonds, Range slab, Node* parent, SiteBits* pending) {
-  constexpr int kLast = Dimensions - 1;
-  const Coordinates stride = block.stride;
-  std::array<const Word*, Dimensions> all;
-  std::array<const Word*, Dimensions> first_layer;
-  std::array<Word*, Dimensions> left_over;
-  std::array<Word, Dimensions> wraps_here;
-  std::array<Word, Dimensions> from_earlier_vector;
-  for (int axis = 0; axis < Dimensions; ++axis) {
-    all[axis] = bonds.backward[axis].data();
-    first_layer[axis] = bonds.first_layer[axis].data();
-    left_over[axis] = pending[axis].data();
-    wraps_here[axis] = block.is_cut(axis) ? 0 : ~Word{0};
-    from_earlier_vector[axis] = kFirstLanes * first_bits(std::min(stride[axis], kSingleLanes));
-  }
-  for (Index site = slab.begin; site < slab.end; site += kWordSites) {
-    const Index word = site >> 6;
-    std::array<Word, Dimensions> inner;
-    for (int axis = 0; axis < Dimensions; ++axis) inner[axis] = all[axis][word] & ~first_layer[axis][word];
-    const Word in_run = inner[kLast] & ~kFirstLanes;
-    // Of four bonds around a plaquette, one at its highest site says nothing new.
-    std::array<Word, Dimensions> needed = inner;
-    needed[kLast] &= kFirstLanes;
-    for (int slow = 0; slow < kLast; ++slow) {
-      for (int fast = slow + 1; fast < Dimensions; ++fast) {
-        const Word closed = inner[slow] & inner[fast] & bits_from(all[fast], site - stride[slow]) &
-                            bits_from(all[slow], site - stride[fast]);
-        needed[slow] &= ~(fast == kLast ? closed & in_run : closed);
-        if (fast == kLast) needed[kLast] &= ~closed;
+struct Runs {
+  PieceBits starts;
+  PieceBits givers;
+  std::array<PieceBits, Dimensions - 1> takes;
+
+  /// Leaves in `pending` the bonds that may join trees that the labels keep apart.
+  HWY_INLINE void find(const Block& block, const Bonds& bonds, Index slab_begin, Range sites, SiteBits* pending) {
+    constexpr int kLast = Dimensions - 1;
+    const Words words;
+    const WordVector first_lanes = hn::Set(words, kFirstLanes);
+    for (Index site = sites.begin; site < sites.end; site += kWordSites * kLanes) {
+      const Index word = site >> 6;
+      const Index in_piece = (site - sites.begin) >> 6;
+      WordVector inner[Dimensions];
+      WordVector needed[Dimensions];
+      for (int axis = 0; axis < Dimensions; ++axis) {
+        needed[axis] = inner[axis] = hn::AndNot(hn::Load(words, &bonds.first_layer[axis][word]), hn::Load(words, &bonds.backward[axis][word]));
+      }
+      const WordVector in_run = hn::AndNot(first_lanes, inner[kLast]);
+      needed[kLast] &= first_lanes;
+      // Of four bonds around a plaquette, one at its highest site says nothing new.
+      HWY_UNROLL(3)
+      for (int slow = 0; slow < kLast; ++slow) {
+        HWY_UNROLL(3)
+        for (int fast = slow + 1; fast < Dimensions; ++fast) {
+          const WordVector closed = inner[slow] & inner[fast] & bits_from(bonds.backward[fast].data(), site - block.stride[slow]) &
+                                    bits_from(bonds.backward[slow].data(), site - block.stride[fast]);
+          needed[slow] = hn::AndNot(fast == kLast ? closed & in_run : closed, needed[slow]);
+          if (fast == kLast) needed[kLast] = hn::AndNot(closed, needed[kLast]);
+        }
+      }
+      // A label can be taken only from an earlier vector of the same slab.
+      WordVector taken[Dimensions];
+      WordVector offers = hn::Zero(words);
+      for (int axis = 0; axis < kLast; ++axis) {
+        const Index stride = block.stride[axis];
+        const bool in_slab = slab_begin == 0 || site - stride >= slab_begin;
+        const Word within_reach = in_slab ? kFirstLanes * first_bits(std::min(stride, kSingleLanes)) : 0;
+        taken[axis] = hn::AndNot(offers, needed[axis] & hn::Set(words, within_reach));
+        offers |= taken[axis];
+        hn::StoreU(taken[axis], words, &takes[axis][in_piece]);
+      }
+      // From each start, a borrow ripples up to the run's first offer, or to its end.
+      const WordVector stops = offers | hn::Not(hn::ShiftRight<1>(in_run));
+      const WordVector giving = hn::AndNot(stops - hn::Not(in_run), stops);
+      hn::StoreU(hn::Not(in_run), words, &starts[in_piece]);
+      hn::StoreU(giving, words, &givers[in_piece]);
+      for (int axis = 0; axis < Dimensions; ++axis) {
+        if (axis < kLast) needed[axis] = hn::AndNot(taken[axis] & giving, needed[axis]);
+        if (!block.is_cut(axis)) needed[axis] |= hn::Load(words, &bonds.backward[axis][word]) ^ inner[axis];
+        hn::Store(needed[axis], words, &pending[axis][word]);
       }
     }
-    std::array<Word, kLast> takes{};
-    Word offers = 0;
-    for (int axis = 0; axis < kLast; ++axis) {
-      const Word in_slab = ~first_bits(slab.begin + stride[axis] - site);
-      takes[axis] = needed[axis] & from_earlier_vector[axis] & in_slab & ~offers;
-      offers |= takes[axis];
+  }
+
+  HWY_INLINE void label(const Block& block, Range sites, Node* parent) const {
+    const Ints ints;
+    const auto up_to_lane = (hn::Set(ints, 2) << hn::Iota(ints, 0)) - hn::Set(ints, 1);
+    std::array<const Node*, Dimensions - 1> behind;
+    for (int axis = 0; axis < Dimensions - 1; ++axis) {
+      behind[axis] = parent + std::max(sites.begin - block.stride[axis], -kPieceSites);
     }
-    // From each start, a borrow ripples up to the run's first offer, or to its end.
-    const Word stops = offers | ~(in_run >> 1);
-    const Word givers = stops & ~(stops - ~in_run);
-    label_word<kLast>(parent, site, ~in_run, givers, takes, stride);
-    for (int axis = 0; axis < kLast; ++axis) needed[axis] &= ~(takes[axis] & givers);
-    for (int axis = 0; axis < Dimensions; ++axis) {
-      left_over[axis][word] = needed[axis] | (all[axis][word] & ~inner[axis] & wraps_here[axis]);
+    auto first_site = hn::Set(ints, static_cast<Node>(sites.begin));
+    for (Index i = 0; i < sites.size(); i += kSingleLanes) {
+      const auto start = highest_bit(broadcast_bits(starts.data(), i) & up_to_lane);
+      const auto ahead = hn::BitCast(ints, hn::BitCast(Unsigned(), broadcast_bits(givers.data(), i)) >> hn::BitCast(Unsigned(), start));
+      const auto giver = start + highest_bit(ahead & hn::Neg(ahead));
+      auto labels = start + first_site;
+      for (int axis = 0; axis < Dimensions - 1; ++axis) {
+        labels = hn::IfThenElse(mask_at(ints, takes[axis].data(), i), hn::LoadU(ints, behind[axis] + i), labels);
+      }
+      hn::Store(hn::TableLookupLanes(labels, hn::IndicesFromVec(ints, giver)), ints, parent + sites.begin + i);
+      first_site += hn::Set(ints, kSingleLanes);
     }
+  }
+};
+
+/// Gives every site of the slab a parent, by vector code alone.
+template <int Dimensions>
+void plant_slab(const Block& block, const Bonds& bonds, Range slab, Node* parent, SiteBits* pending) {
+  static_assert(kPieceSites <= Forest::kGhostNodes, "Labels that are not taken are read from before site 0.");
+  Runs<Dimensions> runs;
+  for (Index begin = slab.begin; begin < slab.end; begin += kPieceSites) {
+    const Range sites{begin, std::min(begin + kPieceSites, slab.end)};
+    runs.find(block, bonds, slab.begin, sites, pending);
+    runs.label(block, sites, parent);
   }
 }
 
@@ -108,88 +140,31 @@ void plant(const Block& block, const Bonds& bonds, Range slab, Node* parent, Sit
   kByDimensions[block.dimensions - 1](block, bonds, slab, parent, pending);
 }
 
-/// Pairs of nodes waiting to be put in one tree.
-class Edges {
- public:
-  explicit Edges(Node* parent) : parent_(parent) {}
-
-  /// Adds the sites of `chosen`, from `site` on. `partner(vector of sites, first bit)` gives the other ends.
-  template <class Partner>
-  HWY_INLINE void add(Index site, Word chosen, const Partner& partner) {
-    const Ints ints;
-    Index count = count_;
-    HWY_UNROLL(4)
-    for (Index i = 0; i < kWordSites; i += kSingleLanes) {
-      const auto mask = to_mask(ints, chosen >> i);
-      const auto sites = hn::Iota(ints, 0) + hn::Set(ints, static_cast<Node>(site + i));
-      hn::StoreU(hn::Compress(sites, mask), ints, first_ + count);
-      hn::StoreU(hn::Compress(partner(sites, i), mask), ints, second_ + count);
-      count += hn::CountTrue(ints, mask);
-    }
-    count_ = count;
-    while (count_ >= kBatch) hook();
-  }
-
-  void finish() {
-    while (count_ > 0) hook();
-  }
-
- private:
-  static constexpr Index kBatch = 512;
-
-  /// One step of Rem's algorithm for every edge, without a branch: the higher of the two parents is hung
-  /// under the lower. If it hung elsewhere, that place and the lower are the edge's new ends.
-  HWY_NOINLINE void hook() {
-    Node* HWY_RESTRICT parent = parent_;
-    Index kept = 0;
-    for (Index i = 0, count = count_; i < count; ++i) {
-      const Node a = parent[first_[i]];
-      const Node b = parent[second_[i]];
-      const Node low = std::min(a, b);
-      const Node high = a ^ b ^ low;
-      const Node above = parent[high];
-      parent[high] = std::min(above, low);
-      first_[kept] = above;
-      second_[kept] = low;
-      kept += static_cast<int>(above != high) & static_cast<int>(a != b) & static_cast<int>(above != low);
-    }
-    count_ = kept;
-  }
-
-  Node* parent_;
-  Index count_ = 0;
-  Node first_[kBatch + 2 * kWordSites];
-  Node second_[kBatch + 2 * kWordSites];
-};
-
 /// Follows, and takes out of `pending`, the bonds that have both ends in `sites`.
 void unite(const Block& block, const Bonds& bonds, Range sites, Node* parent, SiteBits* pending) {
-  constexpr Index kSitesInCache = 4096;
   const Ints ints;
   Edges edges(parent);
-  for (Index begin = sites.begin; begin < sites.end; begin += kSitesInCache) {
-    const Index end = std::min(begin + kSitesInCache, sites.end);
+  for (Index begin = sites.begin; begin < sites.end; begin += kPieceSites) {
+    const Index end = std::min(begin + kPieceSites, round_up(sites.end, kLineSites));
     for (int axis = block.dimensions - 1; axis >= 0; --axis) {
       const Index back = block.stride[axis];
       const Index around = back * (block.extent[axis] - 1);
-      const bool all_inside = (sites.begin == 0 || begin - back >= sites.begin) &&
-                              (sites.end == block.volume || end + around <= sites.end);
-      const Word* first_layer = bonds.first_layer[axis].data();
-      Word* left_over = pending[axis].data();
-      for (Index site = begin; site < end; site += kWordSites) {
-        Word chosen = left_over[site >> 6];
-        if (chosen == 0) continue;
-        const Word wraps = first_layer[site >> 6];
-        if (!all_inside) {
-          chosen &= (wraps & first_bits(sites.end - around - site)) |
-                    (~wraps & ~first_bits(sites.begin + back - site));
+      const Word* wraps = &bonds.first_layer[axis][begin >> 6];
+      Word* left_over = &pending[axis][begin >> 6];
+      const Index words = (end - begin) >> 6;
+      PieceBits chosen;
+      for (Index word = 0; word < words; ++word) chosen[word] = std::exchange(left_over[word], 0);
+      if ((sites.begin > 0 && begin - back < sites.begin) || (sites.end < block.volume && end + around > sites.end)) {
+        for (Index word = 0, site = begin; word < words; ++word, site += kWordSites) {
+          if (chosen[word] == 0) continue;
+          left_over[word] = chosen[word] & ((wraps[word] & ~first_bits(sites.end - around - site)) | (~wraps[word] & first_bits(sites.begin + back - site)));
+          chosen[word] ^= left_over[word];
         }
-        left_over[site >> 6] ^= chosen;
-        edges.add(site, chosen, [&](hn::Vec<Ints> from, Index i) HWY_ATTR {
-          return from + hn::IfThenElse(to_mask(ints, wraps >> i), hn::Set(ints, static_cast<Node>(around)),
-                                       hn::Set(ints, static_cast<Node>(-back)));
-        });
       }
+      edges.add({begin, end}, chosen.data(), [&](hn::Vec<Ints> from, hn::Vec<Ints> bit, Index first) HWY_ATTR {
+        const auto is_inner = (Edges::half_words(wraps, first) & bit) == hn::Zero(ints);
+        return from + hn::IfThenElse(is_inner, hn::Set(ints, static_cast<Node>(-back)), hn::Set(ints, static_cast<Node>(around)));
+      });
     }
   }
   edges.finish();
@@ -198,12 +173,17 @@ void unite(const Block& block, const Bonds& bonds, Range sites, Node* parent, Si
 void tie_to_ghost(const Bonds& bonds, Range sites, Node* parent, Node ghost) {
   Edges edges(parent);
   parent[ghost] = ghost;
-  for (Index site = sites.begin; site < sites.end; site += kWordSites) {
-    const Word chosen = bonds.to_ghost[site >> 6];
-    if (chosen != 0)
-      edges.add(site, chosen, [&](hn::Vec<Ints>, Index) HWY_ATTR { return hn::Set(Ints(), ghost); });
-  }
+  edges.add(sites, &bonds.to_ghost[sites.begin >> 6], [&](hn::Vec<Ints>, hn::Vec<Ints>, Index) HWY_ATTR { return hn::Set(Ints(), ghost); });
   edges.finish();
+}
+
+/// Whether a parent of one of `sites` is a site below `limit`.
+bool reach_below(const Node* parent, Range sites, Index limit) {
+  auto lowest = hn::Set(Unsigned(), static_cast<std::uint32_t>(limit));
+  for (Index site = sites.begin; site < sites.end; site += kSingleLanes) {
+    lowest = hn::Min(lowest, hn::BitCast(Unsigned(), hn::LoadU(Ints(), parent + site)));
+  }
+  return hn::GetLane(hn::MinOfLanes(Unsigned(), lowest)) < limit;
 }
 
 }  // namespace leapfield::HWY_NAMESPACE
@@ -216,6 +196,7 @@ namespace {
 HWY_EXPORT(plant);
 HWY_EXPORT(unite);
 HWY_EXPORT(tie_to_ghost);
+HWY_EXPORT(reach_below);
 
 /// Each slab has a ghost on a cache line of its own.
 constexpr Node kGhostSpacing = kCacheLine / sizeof(Node);
@@ -228,8 +209,8 @@ Forest::Forest(const Block& block, Index scratch_sites)
 }
 
 Range Forest::slab(Index number) const {
-  const Range words = share(divide_up(block_.volume, kWordSites), slabs_, number);
-  return {words.begin * kWordSites, std::min(words.end * kWordSites, block_.volume)};
+  const Range lines = share(divide_up(block_.volume, kLineSites), slabs_, number);
+  return {lines.begin * kLineSites, std::min(lines.end * kLineSites, block_.volume)};
 }
 
 void Forest::grow(const Bonds& bonds) {
@@ -253,13 +234,20 @@ void Forest::grow(const Bonds& bonds) {
 void Forest::spread(Range slab, Range sites, std::uint8_t* values) const {
   const Node* parent = parents();
   // Another slab's values are final only at its roots, which its own thread rewrites unchanged.
-  const auto value = [values](Index node) { return std::atomic_ref(values[node]); };
-  const auto before_slab = static_cast<std::uint32_t>(slab.begin);
-  HWY_UNROLL(8)
-  for (Index site = sites.begin; site < sites.end; ++site) {
-    Node from = parent[site];
-    if (HWY_UNLIKELY(static_cast<std::uint32_t>(from) < before_slab)) from = root(from);
-    value(site).store(value(from).load(std::memory_order_relaxed), std::memory_order_relaxed);
+  const auto copy = [values](Index from, Index to) {
+    std::atomic_ref(values[to]).store(std::atomic_ref(values[from]).load(std::memory_order_relaxed), std::memory_order_relaxed);
+  };
+  constexpr Index kAtOnce = 16;
+  Index site = sites.begin;
+  if (slab.begin == 0 || !HWY_DYNAMIC_DISPATCH(reach_below)(parent, sites, slab.begin)) {
+    for (; site + kAtOnce <= sites.end; site += kAtOnce) {
+#pragma GCC unroll 16
+      for (Index i = 0; i < kAtOnce; ++i) copy(parent[site + i], site + i);
+    }
+  }
+  for (; site < sites.end; ++site) {
+    const Node from = parent[site];
+    copy(from >= 0 && from < slab.begin ? root(from) : from, site);
   }
 }
 

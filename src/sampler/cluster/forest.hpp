@@ -33,7 +33,7 @@ class Forest {
   }
 
   Index slabs() const { return slabs_; }
-  /// Begins at a multiple of 64.
+  /// Begins at a multiple of kLineSites.
   Range slab(Index number) const;
 
   /// Gives each of `sites` the value of its root. Call it on the pieces of a slab in order; slabs may be

@@ -40,26 +40,36 @@ Census census_before(const LatticeSize& size, int colours, Index site) {
   return before;
 }
 
+/// The stripe of each colour in one row of a patch.
+std::array<Stripe, Colouring::kMaxColours> stripes_of(const Block& block, int colours, const Patch& patch, Index row) {
+  const int last = block.dimensions - 1;
+  const Coordinates at = block.coordinates(patch.offset + row * patch.length);
+  int sum = 0;
+  for (int axis = 0; axis < last; ++axis) sum += count_of(block.origin[axis] + at[axis], block.size[axis]);
+  const Index start = block.origin[last] + at[last];
+  const Index plain = patch.length - (count_of(start + patch.length - 1, block.size[last]) == 2 ? 1 : 0);
+  const auto stripe = [](Index first, Index count) { return Stripe{static_cast<std::int16_t>(first), static_cast<std::int16_t>(count)}; };
+  std::array<Stripe, Colouring::kMaxColours> stripes{};
+  for (const Index first : {0, 1}) stripes[(sum + (start + first) % 2) % colours] = stripe(first, (plain + 1 - first) / 2);
+  if (plain < patch.length) stripes[(sum + 2) % colours] = stripe(plain, 1);
+  return stripes;
+}
+
 }  // namespace
 
 Colouring::Colouring(const Geometry& geometry)
     : colours_(std::ranges::all_of(geometry.size(), [](Index extent) { return extent % 2 == 0; }) ? 2 : 3) {
   const Block& block = geometry.block();
-  for (int colour = 0; colour < colours_; ++colour) sites_[colour] = make_site_bits(block.volume);
-  const int last = block.dimensions - 1;
-  for (Index row = 0; row < block.volume; row += block.extent[last]) {
-    const Coordinates at = block.coordinates(row);
-    int sum = 0;
-    for (int axis = 0; axis < last; ++axis) sum += count_of(block.origin[axis] + at[axis], block.size[axis]);
-    const std::array colour{sum % colours_, (sum + 1) % colours_, (sum + 2) % colours_};
-    for (Index x = 0; x < block.extent[last]; ++x) {
-      insert(sites_[colour[count_of(block.origin[last] + x, block.size[last])]], row + x);
-    }
-  }
-
   const Census all = census_before(geometry.size(), colours_, geometry.volume());
   const Census first_number{0, all[0], all[0] + all[1]};
   for (const Chunk& chunk : geometry.chunks()) {
+    first_patch_.push_back(std::ssize(stripes_[0]));
+    for (const Patch& patch : chunk.patches) {
+      const auto even = stripes_of(block, colours_, patch, 0);
+      const auto odd = stripes_of(block, colours_, patch, std::min<Index>(1, patch.rows - 1));
+      const auto last = stripes_of(block, colours_, patch, patch.rows - 1);
+      for (int colour = 0; colour < colours_; ++colour) stripes_[colour].push_back({{even[colour], odd[colour]}, last[colour]});
+    }
     Census in_chunk{};
     block.for_each_run(chunk.sites, [&](Range run, Index first) {
       const Census begin = census_before(geometry.size(), colours_, first);

@@ -4,9 +4,22 @@
 #include <vector>
 
 #include "lattice/geometry.hpp"
-#include "sampler/local/site_bits.hpp"
 
 namespace leapfield {
+
+/// Every other site of a row, `count` of them, from column `first` on.
+struct Stripe {
+  std::int16_t first = 0;
+  std::int16_t count = 0;
+};
+
+/// The sites of one colour in a patch.
+struct Stripes {
+  std::array<Stripe, 2> by_parity;  ///< of the row's number in the patch
+  Stripe last_row;
+
+  Stripe of(const Patch& patch, Index row) const { return row + 1 == patch.rows ? last_row : by_parity[row & 1]; }
+};
 
 /// No two neighbours share a colour. Coordinates count 0, 1, 0, 1, ..., but the last of an odd extent
 /// counts 2. A site's colour is the sum of its counts: modulo 2 if all extents are even, or else modulo 3.
@@ -20,7 +33,8 @@ class Colouring {
   explicit Colouring(const Geometry& geometry);
 
   int colours() const { return colours_; }
-  const SiteBits& sites(int colour) const { return sites_[colour]; }
+  /// One for each patch of chunk number `chunk`.
+  const Stripes* stripes(Index chunk, int colour) const { return &stripes_[colour][first_patch_[chunk]]; }
   /// The numbers, in order, of the sites of that colour in chunk number `chunk`.
   std::span<const Range> numbers(Index chunk, int colour) const {
     return std::span(numbers_[colour]).subspan(first_run_[chunk], first_run_[chunk + 1] - first_run_[chunk]);
@@ -30,7 +44,8 @@ class Colouring {
 
  private:
   int colours_;
-  std::array<SiteBits, kMaxColours> sites_;
+  std::array<std::vector<Stripes>, kMaxColours> stripes_;
+  std::vector<Index> first_patch_;
   std::array<std::vector<Range>, kMaxColours> numbers_;  ///< for each run of each chunk
   std::vector<Index> first_run_{0};
   Index most_in_chunk_ = 0;

@@ -4,6 +4,7 @@
 
 #include "lattice/halo.hpp"
 #include "lattice/threads.hpp"
+#include "sampler/local/packing.hpp"
 
 namespace leapfield {
 
@@ -37,10 +38,10 @@ double LocalSweep::sweep(Field& phi, const SweepShape& shape, RandomKey key, Tra
         noise += run.size();
       }
     }
-    batch.gather(phi, chunks[chunk], colouring_.sites(colour));
+    gather(phi, chunks[chunk], colouring_.stripes(chunk, colour), batch);
     batch.propose(varied);
     const Index accepted = batch.decide(trials, numbers);
-    batch.scatter(phi, chunks[chunk], colouring_.sites(colour));
+    scatter(batch, chunks[chunk], colouring_.stripes(chunk, colour), phi);
     return accepted;
   };
   for (int colour = 0; colour < colouring_.colours(); ++colour) {

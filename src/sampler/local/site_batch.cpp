@@ -1,7 +1,5 @@
 #include "sampler/local/site_batch.hpp"
 
-#include <numbers>
-
 #include "lattice/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -10,74 +8,16 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
-#include "kernels/stencil-inl.hpp"
 #include "sampler/local/trials-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
 
-/// For every set of lanes, the permutation that packs them to the front, and the one that undoes that.
-struct Packings {
-  alignas(kCacheLine) std::int64_t pack[1 << kLanes][kLanes]{};
-  alignas(kCacheLine) std::int64_t unpack[1 << kLanes][kLanes]{};
-
-  constexpr Packings() {
-    for (int set = 0; set < 1 << kLanes; ++set) {
-      for (int lane = 0, packed = 0; lane < kLanes; ++lane) {
-        if ((set >> lane & 1) == 0) continue;
-        pack[set][packed] = lane;
-        unpack[set][lane] = packed++;
-      }
-    }
-  }
-};
-constexpr Packings kPackings;
-
-/// The bits of `count` sites from `site` on, at most a vector's.
-HWY_INLINE unsigned lanes_in(const Word* set, Index site, Index count) {
-  std::uint32_t bits = 0;
-  hwy::CopyBytes<4>(reinterpret_cast<const std::uint8_t*>(set) + (site >> 3), &bits);
-  return bits >> (site & 7) & ((1U << count) - 1);
-}
-
-void gather(SiteBatch& batch, const Field& phi, const Chunk& chunk, const Word* chosen) {
-  const Vector kinetic = broadcast(batch.kinetic);
-  for (int a = 0; a < batch.components; ++a) {
-    const Vector source = broadcast(a == 0 ? batch.source : 0);
-    double* present = batch.present.data() + a * batch.stride;
-    double* pull = batch.pull.data() + a * batch.stride;
-    Index count = 0;
-    walk(chunk, phi.geometry().dimensions(), phi.data(a), [&](const auto& stencil) HWY_ATTR {
-      const unsigned lanes = lanes_in(chosen, stencil.site, stencil.count);
-      const auto pack = hn::SetTableIndices(Doubles(), kPackings.pack[lanes]);
-      store(hn::TableLookupLanes(stencil.centre, pack), present + count, kLanes);
-      store(hn::TableLookupLanes(hn::MulAdd(kinetic, stencil.neighbour_sum(), source), pack), pull + count,
-            kLanes);
-      count += hwy::PopCount(lanes);
-    });
-    batch.count = count;
-  }
-}
-
-void scatter(const SiteBatch& batch, Field& phi, Range sites, const Word* chosen) {
-  for (int a = 0; a < batch.components; ++a) {
-    const double* moved = batch.proposed.data() + a * batch.stride;
-    double* field = phi.data(a) + sites.begin;
-    for_each_vector(sites.size(), [&](Index i, Index count) HWY_ATTR {
-      const unsigned lanes = lanes_in(chosen, sites.begin + i, count);
-      const auto unpack = hn::SetTableIndices(Doubles(), kPackings.unpack[lanes]);
-      hn::BlendedStore(hn::TableLookupLanes(load(moved), unpack), to_mask(Doubles(), lanes), Doubles(),
-                       field + i);
-      moved += hwy::PopCount(lanes);
-    });
-  }
-}
-
-/// 256 values, symmetric about zero, between −1 and 1.
-HWY_INLINE Vector noise_at(const std::uint8_t* bytes) {
+/// `mean` plus one of 256 values, symmetric about zero, between −width and width.
+HWY_INLINE Vector noisy(double mean, double width, const std::uint8_t* bytes) {
   const auto whole = hn::PromoteTo(hn::Rebind<std::int32_t, Doubles>(),
                                    hn::LoadU(hn::Rebind<std::uint8_t, Doubles>(), bytes));
-  return hn::MulSub(hn::PromoteTo(Doubles(), whole), broadcast(1 / 128.0), broadcast(127.5 / 128));
+  return hn::MulAdd(hn::PromoteTo(Doubles(), whole), broadcast(width / 128), broadcast(mean - 127.5 / 128 * width));
 }
 
 /// Sums `term(entry)` over the components of the vector of sites from `i` on.
@@ -105,11 +45,11 @@ void mirror_in_point(SiteBatch& batch, const SweepShape shape) {
         broadcast(2 * shape.slope) / hn::MulAdd(broadcast(shape.saturation), pull2, broadcast(1));
     const Vector change = over_components(i, components, stride, [&](Index at) HWY_ATTR {
       const Vector before = load(present + at);
-      const Vector twice_centre =
-          hn::MulAdd(gain, load(pull + at), broadcast(at == i ? 2 * shape.offset : 0));
-      const Vector after = hn::MulAdd(broadcast(shape.noise), noise_at(noise + at), twice_centre - before);
+      const Vector shift = noisy(at == i ? 2 * shape.offset : 0, shape.noise, noise + at);
+      const Vector pulled = load(pull + at);
+      const Vector after = hn::MulAdd(gain, pulled, shift - before);
       store(after, proposed + at, kLanes);
-      return (after - before) * hn::MulSub(stiffness, after + before, load(pull + at));
+      return (after - before) * hn::MulSub(stiffness, after + before, pulled);
     });
     store(change, cost + i, kLanes);
   }
@@ -136,8 +76,7 @@ void mirror_in_shell(SiteBatch& batch, const SweepShape shape) {
     const Vector inverse = broadcast(1) / before;
     const Vector along =
         kSingle ? hn::Xor(load(pull + i), hn::Xor(before, load(present + i))) : overlap * inverse;
-    const Vector twice_shell = hn::MulAdd(broadcast(2 * shape.slope), along, broadcast(2 * shape.radius));
-    const Vector after = hn::MulAdd(broadcast(shape.noise), noise_at(noise + i), twice_shell - before);
+    const Vector after = hn::MulAdd(broadcast(2 * shape.slope), along, noisy(2 * shape.radius, shape.noise, noise + i) - before);
     const auto possible = hn::And(after > zero, before > zero);
     Vector change = (after - before) * hn::MulSub(stiffness, after + before, along);
     if constexpr (kSingle) {
@@ -190,8 +129,7 @@ Index decide(SiteBatch& batch, const Trials& trials, std::span<const Range> numb
   Index accepted = 0;
   for (Index at = 0, count = batch.count; at < count; at += kWordSites) {
     const auto estimate = [&](Index i) HWY_ATTR {
-      return hn::Combine(Singles(), total(at + i + kLanes), total(at + i)) *
-             hn::Set(Singles(), -std::numbers::log2e_v<float>);
+      return hn::Combine(Singles(), total(at + i + kLanes), total(at + i)) ;
     };
     const Word passed = first_bits(count - at) & try_word(leading + at, estimate, [&](Index i) {
                           return passes(batch, trials, numbers, at + i);
@@ -216,8 +154,6 @@ HWY_AFTER_NAMESPACE();
 namespace leapfield {
 namespace {
 
-HWY_EXPORT(gather);
-HWY_EXPORT(scatter);
 HWY_EXPORT(propose);
 HWY_EXPORT(decide);
 
@@ -239,10 +175,6 @@ SiteBatch::SiteBatch(const Action& action, int dimensions, Index capacity)
       potential_after(stride),
       leading_bits(stride) {}
 
-void SiteBatch::gather(const Field& phi, const Chunk& chunk, const SiteBits& chosen) {
-  HWY_DYNAMIC_DISPATCH(gather)(*this, phi, chunk, chosen.data());
-}
-
 void SiteBatch::propose(const SweepShape& shape) {
   HWY_DYNAMIC_DISPATCH(propose)(*this, shape);
   potential->values(sites(present), potential_before.data());
@@ -256,10 +188,6 @@ Index SiteBatch::decide(const Trials& trials, std::span<const Range> numbers) {
     at += run.size();
   }
   return HWY_DYNAMIC_DISPATCH(decide)(*this, trials, numbers);
-}
-
-void SiteBatch::scatter(Field& phi, const Chunk& chunk, const SiteBits& chosen) const {
-  HWY_DYNAMIC_DISPATCH(scatter)(*this, phi, chunk.sites, chosen.data());
 }
 
 }  // namespace leapfield

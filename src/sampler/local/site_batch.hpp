@@ -1,7 +1,6 @@
 // Sites that are not neighbours, packed together for vector code to move them all at once.
 #pragma once
 
-#include "sampler/local/site_bits.hpp"
 #include "sampler/local/sweep_shape.hpp"
 #include "sampler/local/trials.hpp"
 
@@ -11,16 +10,12 @@ namespace leapfield {
 struct SiteBatch {
   SiteBatch(const Action& action, int dimensions, Index capacity);
 
-  /// Takes the chunk's sites that are in `chosen`, and their pulls. The halo must be up to date.
-  void gather(const Field& phi, const Chunk& chunk, const SiteBits& chosen);
   /// Fills `proposed` and the costs from `present`, `pull` and `noise`. What costs nothing is done to
   /// `present`.
   void propose(const SweepShape& shape);
   /// Tests each proposal by the trial of its number, and leaves the outcome in `proposed`. Returns how many
   /// passed.
   Index decide(const Trials& trials, std::span<const Range> numbers);
-  /// Puts `proposed` where `gather` found the sites.
-  void scatter(Field& phi, const Chunk& chunk, const SiteBits& chosen) const;
 
   /// The change of action, less the logarithm of the Jacobian.
   double total_cost(Index i) const { return cost[i] + (potential_after[i] - potential_before[i]); }

@@ -13,8 +13,10 @@ static_assert(std::endian::native == std::endian::little);
 using Word = std::uint64_t;
 using SiteBits = AlignedArray<Word>;
 inline constexpr Index kWordSites = 64;
+/// A set has whole cache lines, and so whole vectors, of words.
+inline constexpr Index kLineSites = 8 * kCacheLine;
 
-inline SiteBits make_site_bits(Index sites) { return SiteBits(divide_up(sites, kWordSites)); }
+inline SiteBits make_site_bits(Index sites) { return SiteBits(round_up(sites, kLineSites) / kWordSites); }
 inline void insert(SiteBits& set, Index site) { set[site / kWordSites] |= Word{1} << site % kWordSites; }
 inline bool contains(const SiteBits& set, Index site) {
   return (set[site / kWordSites] >> site % kWordSites & 1) != 0;

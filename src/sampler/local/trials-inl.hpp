@@ -14,11 +14,19 @@ namespace leapfield::HWY_NAMESPACE {
 
 using Singles = hn::ScalableTag<float>;
 using Ints = hn::RebindToSigned<Singles>;
+using Unsigned = hn::RebindToUnsigned<Singles>;
 inline constexpr Index kSingleLanes = hn::MaxLanes(Singles());
 
 template <class Tag>
 HWY_INLINE hn::Mask<Tag> to_mask(Tag tag, Word bits) {
   return hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
+}
+
+/// The lanes that the bits of `set` choose, from bit `first` on, which is a multiple of their number.
+template <class Tag>
+HWY_INLINE hn::Mask<Tag> mask_at(Tag tag, const Word* set, Index first) {
+  const std::uint8_t* bytes = reinterpret_cast<const std::uint8_t*>(set) + (first >> 3);
+  return hn::MaxLanes(tag) >= 8 ? hn::LoadMaskBits(tag, bytes) : to_mask(tag, *bytes >> (first & 7));
 }
 
 template <class Tag>
@@ -28,32 +36,28 @@ HWY_INLINE Word to_bits(Tag tag, hn::Mask<Tag> mask) {
   return bits;
 }
 
-/// 2^(16 + y) to within 0.3, or more than 2^16 if y > 0. Gives 1/2 for what is not a number.
-HWY_INLINE hn::Vec<Singles> threshold(hn::Vec<Singles> y) {
-  const auto constant = [](float value) HWY_ATTR { return hn::Set(Singles(), value); };
-  y = hn::IfThenElse(y > constant(-17), hn::Min(y, constant(1)), constant(-17));
-  // The sum has the nearest integer to 16 + y in its lowest bits.
-  const auto magic = constant(0x1.8p23F + 16);
-  const auto rounded = y + magic;
-  const auto rest = y - (rounded - magic);
-  auto power = constant(0.00957009667F);  // the minimax quartic for 2^rest, right to 2.6e-6
-  for (const float coefficient : {0.0559178599F, 0.24024745F, 0.693121815F, 0.999999261F}) {
-    power = hn::MulAdd(power, rest, constant(coefficient));
+/// 2^16 exp(−cost) − leading, to within 0.42 if the cost is positive. A lower cost gives more.
+HWY_INLINE hn::Vec<Singles> margin_of(hn::Vec<Singles> cost, const std::uint16_t* leading) {
+  const Singles singles;
+  cost = hn::Min(cost, hn::Set(singles, 16));
+  // The cubic whose sixteenth power is closest to 2^16 exp(−cost).
+  auto root = hn::Set(singles, -7.21850884e-05F);
+  for (const float coefficient : {0.00388758816F, -0.1249898F, 1.99999928F}) {
+    root = hn::MulAdd(root, cost, hn::Set(singles, coefficient));
   }
-  return hn::BitCast(Singles(), hn::BitCast(Ints(), power) + hn::ShiftLeft<23>(hn::BitCast(Ints(), rounded)));
+  for (int squarings = 0; squarings < 3; ++squarings) root = root * root;
+  const auto bits = hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint16_t, Singles>(), leading));
+  return hn::MulSub(root, root, hn::ConvertTo(singles, bits));
 }
 
-/// The outcomes of the 64 `Trials` that have these leading bits. `estimate(i)` is the vector of −cost / ln 2
+/// The outcomes of the 64 `Trials` that have these leading bits. `estimate(i)` is the vector of costs
 /// from trial i on, in single precision. Where that is too close to call, about once in 20000, `passes(i)`
 /// decides in double precision: so no outcome depends on the estimate's rounding.
 template <class Estimate, class Passes>
 HWY_INLINE Word try_word(const std::uint16_t* leading, const Estimate& estimate, const Passes& passes) {
   constexpr float kTooClose = 1.5;
   const Singles singles;
-  const auto margin = [&](Index i) HWY_ATTR {
-    const auto bits = hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint16_t, Singles>(), leading + i));
-    return threshold(estimate(i)) - hn::ConvertTo(singles, bits);
-  };
+  const auto margin = [&](Index i) HWY_ATTR { return margin_of(estimate(i), leading + i); };
   Word passed = 0;
   auto closest = hn::Set(singles, kTooClose);
   HWY_UNROLL(4)
