@@ -127,7 +127,7 @@ std::vector<std::pair<int, Index>> colours_and_numbers(const Geometry& geometry)
       const Stripes* stripes = colouring.stripes(chunk, colour);
       for (const Patch& patch : geometry.chunks()[chunk].patches) {
         for (Index row = 0; row < patch.rows; ++row) {
-          const Stripe stripe = stripes->of(patch, row);
+          const Stripe stripe = row + 1 == patch.rows ? stripes->last_row : stripes->by_parity[row % 2];
           for (Index i = 0; i < stripe.count; ++i) sites.push_back(patch.offset + row * patch.length + stripe.first + 2 * i);
         }
         ++stripes;

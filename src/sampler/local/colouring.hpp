@@ -17,8 +17,6 @@ struct Stripe {
 struct Stripes {
   std::array<Stripe, 2> by_parity;  ///< of the row's number in the patch
   Stripe last_row;
-
-  Stripe of(const Patch& patch, Index row) const { return row + 1 == patch.rows ? last_row : by_parity[row & 1]; }
 };
 
 /// No two neighbours share a colour. Coordinates count 0, 1, 0, 1, ..., but the last of an odd extent

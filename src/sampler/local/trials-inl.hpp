@@ -36,18 +36,27 @@ HWY_INLINE Word to_bits(Tag tag, hn::Mask<Tag> mask) {
   return bits;
 }
 
-/// 2^16 exp(−cost) − leading, to within 0.42 if the cost is positive. A lower cost gives more.
-HWY_INLINE hn::Vec<Singles> margin_of(hn::Vec<Singles> cost, const std::uint16_t* leading) {
+/// Turns costs into 2^16 exp(−cost) − leading, to within 0.42 if the cost is positive. A lower cost gives more.
+/// The vectors go side by side, to hide the latency of each step.
+template <std::size_t kVectors>
+HWY_INLINE void to_margins(std::array<hn::Vec<Singles>, kVectors>& costs, const std::uint16_t* leading) {
   const Singles singles;
-  cost = hn::Min(cost, hn::Set(singles, 16));
-  // The cubic whose sixteenth power is closest to 2^16 exp(−cost).
-  auto root = hn::Set(singles, -7.21850884e-05F);
-  for (const float coefficient : {0.00388758816F, -0.1249898F, 1.99999928F}) {
-    root = hn::MulAdd(root, cost, hn::Set(singles, coefficient));
+  std::array<hn::Vec<Singles>, kVectors> roots;
+  for (std::size_t i = 0; i < kVectors; ++i) {
+    costs[i] = hn::Min(costs[i], hn::Set(singles, 16));
+    roots[i] = hn::Set(singles, -7.21850884e-05F);
   }
-  for (int squarings = 0; squarings < 3; ++squarings) root = root * root;
-  const auto bits = hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint16_t, Singles>(), leading));
-  return hn::MulSub(root, root, hn::ConvertTo(singles, bits));
+  // The cubic whose sixteenth power is closest to 2^16 exp(−cost).
+  for (const float coefficient : {0.00388758816F, -0.1249898F, 1.99999928F}) {
+    for (std::size_t i = 0; i < kVectors; ++i) roots[i] = hn::MulAdd(roots[i], costs[i], hn::Set(singles, coefficient));
+  }
+  for (int squarings = 0; squarings < 3; ++squarings) {
+    for (auto& root : roots) root *= root;
+  }
+  for (std::size_t i = 0; i < kVectors; ++i) {
+    const auto bits = hn::LoadU(hn::Rebind<std::uint16_t, Singles>(), leading + i * kSingleLanes);
+    costs[i] = hn::MulSub(roots[i], roots[i], hn::ConvertTo(singles, hn::PromoteTo(Ints(), bits)));
+  }
 }
 
 /// The outcomes of the 64 `Trials` that have these leading bits. `estimate(i)` is the vector of costs
@@ -55,26 +64,24 @@ HWY_INLINE hn::Vec<Singles> margin_of(hn::Vec<Singles> cost, const std::uint16_t
 /// decides in double precision: so no outcome depends on the estimate's rounding.
 template <class Estimate, class Passes>
 HWY_INLINE Word try_word(const std::uint16_t* leading, const Estimate& estimate, const Passes& passes) {
-  constexpr float kTooClose = 1.5;
+  constexpr Index kVectors = 4;
   const Singles singles;
-  const auto margin = [&](Index i) HWY_ATTR { return margin_of(estimate(i), leading + i); };
+  const auto too_close = hn::Set(singles, 1.5F);
   Word passed = 0;
-  auto closest = hn::Set(singles, kTooClose);
-  HWY_UNROLL(4)
-  for (Index i = 0; i < kWordSites; i += kSingleLanes) {
-    const auto by = margin(i);
-    passed |= to_bits(singles, by >= hn::Set(singles, kTooClose)) << i;
-    closest = hn::Min(closest, hn::Abs(by));
-  }
-  if (HWY_LIKELY(hn::AllFalse(singles, closest < hn::Set(singles, kTooClose)))) return passed;
-  Word open = 0;
-  HWY_UNROLL(1)
-  for (Index i = 0; i < kWordSites; i += kSingleLanes) {
-    open |= to_bits(singles, hn::Abs(margin(i)) < hn::Set(singles, kTooClose)) << i;
-  }
-  for (; open != 0; open &= open - 1) {
-    const int i = std::countr_zero(open);
-    passed |= Word{passes(i)} << i;
+  for (Index first = 0; first < kWordSites; first += kVectors * kSingleLanes) {
+    std::array<hn::Vec<Singles>, kVectors> margins;
+    for (Index i = 0; i < kVectors; ++i) margins[i] = estimate(first + i * kSingleLanes);
+    to_margins(margins, leading + first);
+    const auto bits_where = [&](const auto& holds) HWY_ATTR {
+      Word bits = 0;
+      for (Index i = 0; i < kVectors; ++i) bits |= to_bits(singles, holds(margins[i])) << i * kSingleLanes;
+      return bits << first;
+    };
+    passed |= bits_where([&](auto margin) HWY_ATTR { return margin >= too_close; });
+    const auto closest = hn::Min(hn::Min(hn::Abs(margins[0]), hn::Abs(margins[1])), hn::Min(hn::Abs(margins[2]), hn::Abs(margins[3])));
+    if (HWY_LIKELY(hn::AllFalse(singles, closest < too_close))) continue;
+    Word open = bits_where([&](auto margin) HWY_ATTR { return hn::Abs(margin) < too_close; });
+    for (; open != 0; open &= open - 1) passed |= Word{passes(std::countr_zero(open))} << std::countr_zero(open);
   }
   return passed;
 }
