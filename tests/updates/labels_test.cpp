@@ -128,13 +128,15 @@ std::vector<std::pair<int, Index>> colours_and_numbers(const Geometry& geometry)
       for (const Patch& patch : geometry.chunks()[chunk].patches) {
         for (Index row = 0; row < patch.rows; ++row) {
           const Stripe stripe = row + 1 == patch.rows ? stripes->last_row : stripes->by_parity[row % 2];
-          for (Index i = 0; i < stripe.count; ++i) sites.push_back(patch.offset + row * patch.length + stripe.first + 2 * i);
+          for (Index i = 0; i < stripe.count; ++i)
+            sites.push_back(patch.offset + row * patch.length + stripe.first + 2 * i);
         }
         ++stripes;
       }
       std::size_t next = 0;
       for (const Range& run : colouring.numbers(chunk, colour)) {
-        for (Index number = run.begin; number < run.end; ++number) all.at(sites.at(next++)) = {colour, number};
+        for (Index number = run.begin; number < run.end; ++number)
+          all.at(sites.at(next++)) = {colour, number};
       }
     }
   }

@@ -22,20 +22,22 @@ class Edges {
     return hn::BitCast(Ints(), hn::LoadU(hn::ScalableTag<Word>(), set + (first >> 6)));
   }
 
-  /// Adds those of `sites` that are in `chosen`, whose bit 0 is the first of them. `partner(from, bit, first)`
-  /// gives the other ends of the sites `from`, which are at `bit` in `half_words(chosen, first)`.
+  /// Adds those of `sites` that are in `chosen`, whose bit 0 is the first of them. `partner(from, bit,
+  /// first)` gives the other ends of the sites `from`, which are at `bit` in `half_words(chosen, first)`.
   template <class Partner>
   HWY_INLINE void add(Range sites, const Word* chosen, const Partner& partner) {
     const Ints ints;
     const auto zero = hn::Zero(ints);
     for (Index first = 0; first < sites.size(); first += kSitesAtOnce) {
       // Less the bias of a float's exponent, which gives the place of a bit.
-      const auto start = hn::ShiftLeft<5>(hn::Iota(ints, 0)) + hn::Set(ints, static_cast<Node>(sites.begin + first - 127));
+      const auto start =
+          hn::ShiftLeft<5>(hn::Iota(ints, 0)) + hn::Set(ints, static_cast<Node>(sites.begin + first - 127));
       Index count = count_;
       for (auto left = half_words(chosen, first); !hn::AllTrue(ints, left == zero);) {
         const auto any = left != zero;
         const auto bit = left & hn::Neg(left);
-        const auto from = start + hn::ShiftRight<23>(hn::BitCast(ints, hn::Abs(hn::ConvertTo(Singles(), bit))));
+        const auto from =
+            start + hn::ShiftRight<23>(hn::BitCast(ints, hn::Abs(hn::ConvertTo(Singles(), bit))));
         count = keep(any, from, partner(from, bit, first), count);
         left ^= bit;
       }
@@ -59,32 +61,37 @@ class Edges {
     return count + static_cast<Index>(hn::CountTrue(Ints(), which));
   }
 
-  /// One step of Rem's algorithm for every edge: the higher of the two parents is hung under the lower. If it
-  /// hung elsewhere, that place and the lower are the edge's new ends.
+  /// One step of Rem's algorithm for every edge. Both ends move up their trees, and if they have not met, the
+  /// higher is hung under the lower. If it hung elsewhere, that place and the lower are the edge's new ends.
   HWY_NOINLINE void hook() {
+    const Ints ints;
     Node* parent = parent_;
     const Index count = count_;
-    HWY_ALIGN Node higher[kCapacity];
     HWY_UNROLL(4)
     for (Index i = 0; i < count; ++i) {
-      const Index a = parent[first_[i]];
-      const Index b = parent[second_[i]];
-      const Index low = std::min(a, b);
-      const Index high = a + b - low;
-      const Node above = parent[high];
-      parent[high] = std::min(above, static_cast<Node>(low));
-      first_[i] = above;
-      second_[i] = static_cast<Node>(low);
-      higher[i] = static_cast<Node>(high);
+      first_[i] = parent[parent[first_[i]]];
+      second_[i] = parent[parent[second_[i]]];
     }
-    const Ints ints;
-    Index kept = 0;
+    Index apart = 0;
     for (Index i = 0; i < count; i += kSingleLanes) {
-      const auto above = hn::Load(ints, first_ + i);
+      const auto a = hn::Load(ints, first_ + i);
+      const auto b = hn::Load(ints, second_ + i);
+      apart = keep(hn::And(a != b, hn::FirstN(ints, count - i)), hn::Max(a, b), hn::Min(a, b), apart);
+    }
+    HWY_ALIGN Node hung_from[kCapacity];
+    HWY_UNROLL(4)
+    for (Index i = 0; i < apart; ++i) {
+      Node& above = parent[first_[i]];
+      const Node before = above;
+      above = std::min(before, second_[i]);
+      hung_from[i] = before;
+    }
+    Index kept = 0;
+    for (Index i = 0; i < apart; i += kSingleLanes) {
+      const auto above = hn::Load(ints, hung_from + i);
       const auto low = hn::Load(ints, second_ + i);
-      const auto high = hn::Load(ints, higher + i);
-      const auto open = hn::And(hn::And(above != high, above != low), hn::And(low != high, hn::FirstN(ints, count - i)));
-      kept = keep(open, above, low, kept);
+      const auto open = hn::And(above != hn::Load(ints, first_ + i), above != low);
+      kept = keep(hn::And(open, hn::FirstN(ints, apart - i)), above, low, kept);
     }
     count_ = kept;
   }

@@ -1,6 +1,5 @@
 #include "sampler/cluster/forest.hpp"
 
-#include <atomic>
 #include <utility>
 
 #include "lattice/simd.hpp"
@@ -52,7 +51,8 @@ struct Runs {
   std::array<PieceBits, Dimensions - 1> takes;
 
   /// Leaves in `pending` the bonds that may join trees that the labels keep apart.
-  HWY_INLINE void find(const Block& block, const Bonds& bonds, Index slab_begin, Range sites, SiteBits* pending) {
+  HWY_INLINE void find(const Block& block, const Bonds& bonds, Index slab_begin, Range sites,
+                       SiteBits* pending) {
     constexpr int kLast = Dimensions - 1;
     const Words words;
     const WordVector first_lanes = hn::Set(words, kFirstLanes);
@@ -62,7 +62,8 @@ struct Runs {
       WordVector inner[Dimensions];
       WordVector needed[Dimensions];
       for (int axis = 0; axis < Dimensions; ++axis) {
-        needed[axis] = inner[axis] = hn::AndNot(hn::Load(words, &bonds.first_layer[axis][word]), hn::Load(words, &bonds.backward[axis][word]));
+        needed[axis] = inner[axis] = hn::AndNot(hn::Load(words, &bonds.first_layer[axis][word]),
+                                                hn::Load(words, &bonds.backward[axis][word]));
       }
       const WordVector in_run = hn::AndNot(first_lanes, inner[kLast]);
       needed[kLast] &= first_lanes;
@@ -71,7 +72,8 @@ struct Runs {
       for (int slow = 0; slow < kLast; ++slow) {
         HWY_UNROLL(3)
         for (int fast = slow + 1; fast < Dimensions; ++fast) {
-          const WordVector closed = inner[slow] & inner[fast] & bits_from(bonds.backward[fast].data(), site - block.stride[slow]) &
+          const WordVector closed = inner[slow] & inner[fast] &
+                                    bits_from(bonds.backward[fast].data(), site - block.stride[slow]) &
                                     bits_from(bonds.backward[slow].data(), site - block.stride[fast]);
           needed[slow] = hn::AndNot(fast == kLast ? closed & in_run : closed, needed[slow]);
           if (fast == kLast) needed[kLast] = hn::AndNot(closed, needed[kLast]);
@@ -111,13 +113,16 @@ struct Runs {
     auto first_site = hn::Set(ints, static_cast<Node>(sites.begin));
     for (Index i = 0; i < sites.size(); i += kSingleLanes) {
       const auto start = highest_bit(broadcast_bits(starts.data(), i) & up_to_lane);
-      const auto ahead = hn::BitCast(ints, hn::BitCast(Unsigned(), broadcast_bits(givers.data(), i)) >> hn::BitCast(Unsigned(), start));
+      const auto ahead = hn::BitCast(
+          ints, hn::BitCast(Unsigned(), broadcast_bits(givers.data(), i)) >> hn::BitCast(Unsigned(), start));
       const auto giver = start + highest_bit(ahead & hn::Neg(ahead));
       auto labels = start + first_site;
       for (int axis = 0; axis < Dimensions - 1; ++axis) {
-        labels = hn::IfThenElse(mask_at(ints, takes[axis].data(), i), hn::LoadU(ints, behind[axis] + i), labels);
+        labels =
+            hn::IfThenElse(mask_at(ints, takes[axis].data(), i), hn::LoadU(ints, behind[axis] + i), labels);
       }
-      hn::Store(hn::TableLookupLanes(labels, hn::IndicesFromVec(ints, giver)), ints, parent + sites.begin + i);
+      hn::Store(hn::TableLookupLanes(labels, hn::IndicesFromVec(ints, giver)), ints,
+                parent + sites.begin + i);
       first_site += hn::Set(ints, kSingleLanes);
     }
   }
@@ -154,17 +159,21 @@ void unite(const Block& block, const Bonds& bonds, Range sites, Node* parent, Si
       const Index words = (end - begin) >> 6;
       PieceBits chosen;
       for (Index word = 0; word < words; ++word) chosen[word] = std::exchange(left_over[word], 0);
-      if ((sites.begin > 0 && begin - back < sites.begin) || (sites.end < block.volume && end + around > sites.end)) {
+      if ((sites.begin > 0 && begin - back < sites.begin) ||
+          (sites.end < block.volume && end + around > sites.end)) {
         for (Index word = 0, site = begin; word < words; ++word, site += kWordSites) {
           if (chosen[word] == 0) continue;
-          left_over[word] = chosen[word] & ((wraps[word] & ~first_bits(sites.end - around - site)) | (~wraps[word] & first_bits(sites.begin + back - site)));
+          left_over[word] = chosen[word] & ((wraps[word] & ~first_bits(sites.end - around - site)) |
+                                            (~wraps[word] & first_bits(sites.begin + back - site)));
           chosen[word] ^= left_over[word];
         }
       }
-      edges.add({begin, end}, chosen.data(), [&](hn::Vec<Ints> from, hn::Vec<Ints> bit, Index first) HWY_ATTR {
-        const auto is_inner = (Edges::half_words(wraps, first) & bit) == hn::Zero(ints);
-        return from + hn::IfThenElse(is_inner, hn::Set(ints, static_cast<Node>(-back)), hn::Set(ints, static_cast<Node>(around)));
-      });
+      edges.add({begin, end}, chosen.data(),
+                [&](hn::Vec<Ints> from, hn::Vec<Ints> bit, Index first) HWY_ATTR {
+                  const auto is_inner = (Edges::half_words(wraps, first) & bit) == hn::Zero(ints);
+                  return from + hn::IfThenElse(is_inner, hn::Set(ints, static_cast<Node>(-back)),
+                                               hn::Set(ints, static_cast<Node>(around)));
+                });
     }
   }
   edges.finish();
@@ -173,7 +182,8 @@ void unite(const Block& block, const Bonds& bonds, Range sites, Node* parent, Si
 void tie_to_ghost(const Bonds& bonds, Range sites, Node* parent, Node ghost) {
   Edges edges(parent);
   parent[ghost] = ghost;
-  edges.add(sites, &bonds.to_ghost[sites.begin >> 6], [&](hn::Vec<Ints>, hn::Vec<Ints>, Index) HWY_ATTR { return hn::Set(Ints(), ghost); });
+  edges.add(sites, &bonds.to_ghost[sites.begin >> 6],
+            [&](hn::Vec<Ints>, hn::Vec<Ints>, Index) HWY_ATTR { return hn::Set(Ints(), ghost); });
   edges.finish();
 }
 
@@ -231,11 +241,13 @@ void Forest::grow(const Bonds& bonds) {
   }
 }
 
-void Forest::spread(Range slab, Range sites, std::uint8_t* values) const {
+void Forest::spread(Range slab, Range sites, std::uint8_t* values) {
   const Node* parent = parents();
-  // Another slab's values are final only at its roots, which its own thread rewrites unchanged.
+  // Another slab's values are final only at its roots, which its own thread rewrites unchanged. And if
+  // another thread moves a parent here, it is to a root.
   const auto copy = [values](Index from, Index to) {
-    std::atomic_ref(values[to]).store(std::atomic_ref(values[from]).load(std::memory_order_relaxed), std::memory_order_relaxed);
+    std::atomic_ref(values[to])
+        .store(std::atomic_ref(values[from]).load(std::memory_order_relaxed), std::memory_order_relaxed);
   };
   constexpr Index kAtOnce = 16;
   Index site = sites.begin;

@@ -1,6 +1,8 @@
 // The clusters of bonded sites inside one rank's block, as a union-find forest.
 #pragma once
 
+#include <atomic>
+
 #include "sampler/cluster/bonds.hpp"
 
 namespace leapfield {
@@ -25,11 +27,16 @@ class Forest {
   /// Follows all bonds but those to other ranks.
   void grow(const Bonds& bonds);
 
-  Node root(Node node) const {
-    const Node* parent = parents();
-    node = parent[parent[parent[node]]];  // Most paths end here, without a branch to mispredict.
-    while (parent[node] != node) node = parent[node];
-    return node;
+  /// Points a long path straight at its root, so that it is walked once. Threads may do so together.
+  Node root(Node node) {
+    const auto parent = [nodes = parents()](Node of) { return std::atomic_ref(nodes[of]); };
+    const auto up = [&](Node from) { return parent(from).load(std::memory_order_relaxed); };
+    Node top = up(up(up(node)));  // Most paths end here, without a branch to mispredict.
+    if (up(top) == top) return top;
+    while (up(top) != top) top = up(top);
+    for (Node next = up(node); next != top; node = next, next = up(node))
+      parent(node).store(top, std::memory_order_relaxed);
+    return top;
   }
 
   Index slabs() const { return slabs_; }
@@ -38,10 +45,9 @@ class Forest {
 
   /// Gives each of `sites` the value of its root. Call it on the pieces of a slab in order; slabs may be
   /// worked on at the same time. `values` has entries for the ghosts.
-  void spread(Range slab, Range sites, std::uint8_t* values) const;
+  void spread(Range slab, Range sites, std::uint8_t* values);
 
   Node* parents() { return nodes_.data() + kGhostNodes; }
-  const Node* parents() const { return nodes_.data() + kGhostNodes; }
 
  private:
   Block block_;

@@ -41,16 +41,20 @@ Census census_before(const LatticeSize& size, int colours, Index site) {
 }
 
 /// The stripe of each colour in one row of a patch.
-std::array<Stripe, Colouring::kMaxColours> stripes_of(const Block& block, int colours, const Patch& patch, Index row) {
+std::array<Stripe, Colouring::kMaxColours> stripes_of(const Block& block, int colours, const Patch& patch,
+                                                      Index row) {
   const int last = block.dimensions - 1;
   const Coordinates at = block.coordinates(patch.offset + row * patch.length);
   int sum = 0;
   for (int axis = 0; axis < last; ++axis) sum += count_of(block.origin[axis] + at[axis], block.size[axis]);
   const Index start = block.origin[last] + at[last];
   const Index plain = patch.length - (count_of(start + patch.length - 1, block.size[last]) == 2 ? 1 : 0);
-  const auto stripe = [](Index first, Index count) { return Stripe{static_cast<std::int16_t>(first), static_cast<std::int16_t>(count)}; };
+  const auto stripe = [](Index first, Index count) {
+    return Stripe{static_cast<std::int16_t>(first), static_cast<std::int16_t>(count)};
+  };
   std::array<Stripe, Colouring::kMaxColours> stripes{};
-  for (const Index first : {0, 1}) stripes[(sum + (start + first) % 2) % colours] = stripe(first, (plain + 1 - first) / 2);
+  for (const Index first : {0, 1})
+    stripes[(sum + (start + first) % 2) % colours] = stripe(first, (plain + 1 - first) / 2);
   if (plain < patch.length) stripes[(sum + 2) % colours] = stripe(plain, 1);
   return stripes;
 }
@@ -68,7 +72,8 @@ Colouring::Colouring(const Geometry& geometry)
       const auto even = stripes_of(block, colours_, patch, 0);
       const auto odd = stripes_of(block, colours_, patch, std::min<Index>(1, patch.rows - 1));
       const auto last = stripes_of(block, colours_, patch, patch.rows - 1);
-      for (int colour = 0; colour < colours_; ++colour) stripes_[colour].push_back({{even[colour], odd[colour]}, last[colour]});
+      for (int colour = 0; colour < colours_; ++colour)
+        stripes_[colour].push_back({{even[colour], odd[colour]}, last[colour]});
     }
     Census in_chunk{};
     block.for_each_run(chunk.sites, [&](Range run, Index first) {

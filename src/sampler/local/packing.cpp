@@ -53,7 +53,8 @@ HWY_INLINE Index for_each_band(const Chunk& chunk, const Stripes* stripes, const
 }
 
 template <int kDimensions, int kParity>
-void gather_band(const double* field, const Patch& patch, const Band& band, double source, SiteBatch& batch, Index first_entry) {
+void gather_band(const double* field, const Patch& patch, const Band& band, double source, SiteBatch& batch,
+                 Index first_entry) {
   constexpr int kRows = 2 * (kDimensions - 1);
   const Index length = patch.length;
   const Index start = patch.offset + band.first_row * length;
@@ -116,8 +117,10 @@ void gather_band(const double* field, const Patch& patch, const Band& band, doub
 }
 
 void gather_chunk(const Field& phi, const Chunk& chunk, const Stripes* stripes, SiteBatch& batch) {
-  static constexpr std::array kEven{gather_band<1, 0>, gather_band<2, 0>, gather_band<3, 0>, gather_band<4, 0>};
-  static constexpr std::array kOdd{gather_band<1, 1>, gather_band<2, 1>, gather_band<3, 1>, gather_band<4, 1>};
+  static constexpr std::array kEven{gather_band<1, 0>, gather_band<2, 0>, gather_band<3, 0>,
+                                    gather_band<4, 0>};
+  static constexpr std::array kOdd{gather_band<1, 1>, gather_band<2, 1>, gather_band<3, 1>,
+                                   gather_band<4, 1>};
   const int last_axis = phi.geometry().dimensions() - 1;
   batch.count = for_each_band(chunk, stripes, [&](const Patch& patch, const Band& band) {
     const auto gather = band.stripe.first % 2 == 0 ? kEven[last_axis] : kOdd[last_axis];

@@ -17,7 +17,8 @@ namespace leapfield::HWY_NAMESPACE {
 HWY_INLINE Vector noisy(double mean, double width, const std::uint8_t* bytes) {
   const auto whole = hn::PromoteTo(hn::Rebind<std::int32_t, Doubles>(),
                                    hn::LoadU(hn::Rebind<std::uint8_t, Doubles>(), bytes));
-  return hn::MulAdd(hn::PromoteTo(Doubles(), whole), broadcast(width / 128), broadcast(mean - 127.5 / 128 * width));
+  return hn::MulAdd(hn::PromoteTo(Doubles(), whole), broadcast(width / 128),
+                    broadcast(mean - 127.5 / 128 * width));
 }
 
 /// Sums `term(entry)` over the components of the vector of sites from `i` on.
@@ -76,7 +77,8 @@ void mirror_in_shell(SiteBatch& batch, const SweepShape shape) {
     const Vector inverse = broadcast(1) / before;
     const Vector along =
         kSingle ? hn::Xor(load(pull + i), hn::Xor(before, load(present + i))) : overlap * inverse;
-    const Vector after = hn::MulAdd(broadcast(2 * shape.slope), along, noisy(2 * shape.radius, shape.noise, noise + i) - before);
+    const Vector after = hn::MulAdd(broadcast(2 * shape.slope), along,
+                                    noisy(2 * shape.radius, shape.noise, noise + i) - before);
     const auto possible = hn::And(after > zero, before > zero);
     Vector change = (after - before) * hn::MulSub(stiffness, after + before, along);
     if constexpr (kSingle) {
@@ -129,7 +131,7 @@ Index decide(SiteBatch& batch, const Trials& trials, std::span<const Range> numb
   Index accepted = 0;
   for (Index at = 0, count = batch.count; at < count; at += kWordSites) {
     const auto estimate = [&](Index i) HWY_ATTR {
-      return hn::Combine(Singles(), total(at + i + kLanes), total(at + i)) ;
+      return hn::Combine(Singles(), total(at + i + kLanes), total(at + i));
     };
     const Word passed = first_bits(count - at) & try_word(leading + at, estimate, [&](Index i) {
                           return passes(batch, trials, numbers, at + i);

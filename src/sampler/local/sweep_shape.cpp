@@ -57,9 +57,7 @@ class Sample {
  private:
   static constexpr double kHopeless = 30;
 
-  static Index size_for(const Action& action) {
-    return round_up(divide_up(2048, action.components), 128);
-  }
+  static Index size_for(const Action& action) { return round_up(divide_up(2048, action.components), 128); }
   static double mean(std::span<const double> values) {
     return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   }

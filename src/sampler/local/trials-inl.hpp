@@ -36,8 +36,8 @@ HWY_INLINE Word to_bits(Tag tag, hn::Mask<Tag> mask) {
   return bits;
 }
 
-/// Turns costs into 2^16 exp(−cost) − leading, to within 0.42 if the cost is positive. A lower cost gives more.
-/// The vectors go side by side, to hide the latency of each step.
+/// Turns costs into 2^16 exp(−cost) − leading, to within 0.42 if the cost is positive. A lower cost gives
+/// more. The vectors go side by side, to hide the latency of each step.
 template <std::size_t kVectors>
 HWY_INLINE void to_margins(std::array<hn::Vec<Singles>, kVectors>& costs, const std::uint16_t* leading) {
   const Singles singles;
@@ -48,7 +48,8 @@ HWY_INLINE void to_margins(std::array<hn::Vec<Singles>, kVectors>& costs, const 
   }
   // The cubic whose sixteenth power is closest to 2^16 exp(−cost).
   for (const float coefficient : {0.00388758816F, -0.1249898F, 1.99999928F}) {
-    for (std::size_t i = 0; i < kVectors; ++i) roots[i] = hn::MulAdd(roots[i], costs[i], hn::Set(singles, coefficient));
+    for (std::size_t i = 0; i < kVectors; ++i)
+      roots[i] = hn::MulAdd(roots[i], costs[i], hn::Set(singles, coefficient));
   }
   for (int squarings = 0; squarings < 3; ++squarings) {
     for (auto& root : roots) root *= root;
@@ -78,10 +79,12 @@ HWY_INLINE Word try_word(const std::uint16_t* leading, const Estimate& estimate,
       return bits << first;
     };
     passed |= bits_where([&](auto margin) HWY_ATTR { return margin >= too_close; });
-    const auto closest = hn::Min(hn::Min(hn::Abs(margins[0]), hn::Abs(margins[1])), hn::Min(hn::Abs(margins[2]), hn::Abs(margins[3])));
+    const auto closest = hn::Min(hn::Min(hn::Abs(margins[0]), hn::Abs(margins[1])),
+                                 hn::Min(hn::Abs(margins[2]), hn::Abs(margins[3])));
     if (HWY_LIKELY(hn::AllFalse(singles, closest < too_close))) continue;
     Word open = bits_where([&](auto margin) HWY_ATTR { return hn::Abs(margin) < too_close; });
-    for (; open != 0; open &= open - 1) passed |= Word{passes(std::countr_zero(open))} << std::countr_zero(open);
+    for (; open != 0; open &= open - 1)
+      passed |= Word{passes(std::countr_zero(open))} << std::countr_zero(open);
   }
   return passed;
 }
