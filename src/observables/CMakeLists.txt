@@ -1,1 +1,1 @@
-leapfield_library(observables PUBLIC leapfield_kernels)
+leapfield_library(observables PUBLIC leapfield_kernels leapfield_statistics)

@@ -7,6 +7,13 @@
 #include <numeric>
 
 namespace leapfield {
+namespace {
+
+/// An ensemble that adds less of the variance, such as a distant one in reweighting, does not flag the
+/// result.
+constexpr double kNegligibleShare = 0.05;
+
+}  // namespace
 
 Quantity Quantity::mean(std::shared_ptr<const Ensemble> ensemble, std::vector<double> samples) {
   static std::atomic<std::size_t> made = 0;
@@ -88,21 +95,30 @@ Quantity power(const Quantity& base, double exponent) {
 
 Estimate estimate(const Quantity& quantity) {
   if (!std::isfinite(quantity.value())) return {};
-  Estimate largest;
-  double variance = 0;
-  Flag flag = Flag::none;
+  std::vector<Estimate> parts;
+  std::vector<double> variances;
   for (const Ensemble* ensemble : quantity.ensembles()) {
-    Estimate part = estimate_mean(quantity.fluctuations(*ensemble), ensemble->replicas);
+    const std::vector<double> rows = quantity.fluctuations(*ensemble);
+    Estimate& part = parts.emplace_back(estimate_mean(rows, ensemble->replicas));
     part.tau_int *= ensemble->spacing;
     part.tau_int_error *= ensemble->spacing;
-    variance += part.error * part.error;
-    flag = std::max(flag, part.flag);
-    if (!(part.error <= largest.error)) largest = std::move(part);
+    // An unknown error is weighed against the others as if all its rows moved together.
+    variances.push_back(std::isfinite(part.error)
+                            ? part.error * part.error
+                            : std::inner_product(rows.begin(), rows.end(), rows.begin(), 0.0) / rows.size());
   }
-  largest.value = quantity.value();
-  largest.error = std::sqrt(variance);
-  largest.flag = flag;
-  return largest;
+  if (parts.empty()) return {.value = quantity.value(), .error = 0};
+
+  const double variance = std::reduce(variances.begin(), variances.end());
+  Estimate result = parts[std::ranges::max_element(variances) - variances.begin()];
+  result.value = quantity.value();
+  result.error = std::sqrt(variance);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (variances[i] < kNegligibleShare * variance) continue;
+    result.flag = std::max(result.flag, parts[i].flag);
+    if (!std::isfinite(parts[i].error)) result.error = kUnknown;
+  }
+  return result;
 }
 
 }  // namespace leapfield
