@@ -26,6 +26,7 @@ struct Assign {
   void operator()(bool* target) const { *target = lower_case(text) != "false" && text != "0"; }
   void operator()(std::vector<std::string>* target) const { target->push_back(text); }
   void operator()(std::string* target) const {
+    if (text.empty()) refuse("some text");  // an unset variable, most likely
     *target = option.choices.empty() ? text : lower_case(text);
     if (option.choices.empty() || std::ranges::count(option.choices, *target) > 0) return;
     refuse(fmt::format("{}", fmt::join(option.choices, " or ")));

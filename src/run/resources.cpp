@@ -82,10 +82,9 @@ std::optional<std::string> grid_advice(const LatticeSize& size, int ranks) {
   if (*fewest * better > 0.8 * time * ranks) return {};
   const ProcessGrid grid = choose_grid(size, better);
   return fmt::format(
-      "{} ranks suit a {} lattice badly. By the cost model, {} ({}×{}) would take {:.2f} times as long "
-      "and use {:.0f}% of the core hours.",
+      "{} ranks suit a {} lattice badly. By the cost model, {} ({}×{}) would take {:.2f} times as long and {:.2g} times the core hours.",
       ranks, size_name(size), better, grid[0], grid[1], *fewest / time,
-      100 * *fewest * better / (time * ranks));
+      *fewest * better / (time * ranks));
 }
 
 std::string readable_bytes(double bytes) {

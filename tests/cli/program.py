@@ -107,4 +107,5 @@ def assert_same_bits(run, reference):
 
 def snapshot(folder):
     """The bytes of every file under a folder."""
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != ".lock"}
+    return {path: path.read_bytes() for path in sorted(folder.rglob("*"))
+            if path.is_file() and path.name != ".lock"}
