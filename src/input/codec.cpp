@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "input/duration.hpp"
+#include "input/settings.hpp"
 #include "lattice/block.hpp"
 
 namespace leapfield {
@@ -72,6 +73,8 @@ Codec<std::string> path(const std::string& expects) {
   const auto read = [](const Value& value) -> std::optional<std::string> {
     const std::string* text = value.text();
     if (text == nullptr || text->empty() || text->find('\0') != std::string::npos) return {};
+    // It is stored as TOML, which has only UTF-8.
+    if (*parse_value(to_toml(value)).text() != *text) return {};
     return *text;
   };
   return {expects, read, plain<std::string>};

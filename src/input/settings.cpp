@@ -75,9 +75,20 @@ Setting make_setting(const toml::node& node, const std::string& key, const std::
   }
 }
 
+/// toml++ recurses once for each part of a dotted key, without a limit of its own.
+toml::table parse_toml(const std::string& text, const std::string& name) {
+  constexpr Index kMostDots = 5000;
+  Index dots = 0;
+  for (const char letter : text) {
+    dots = letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);
+    if (dots > kMostDots) throw InputError(fmt::format("{}: a line has more than {} dots. Break it.", name, kMostDots));
+  }
+  return toml::parse(text);
+}
+
 std::optional<toml::table> parse_assignment(const std::string& text) {
   try {
-    toml::table table = toml::parse("value = " + text);
+    toml::table table = parse_toml("value = " + text, "the command line");
     if (table.size() == 1 && !table["value"].is_date() && !table["value"].is_date_time()) return table;
     return {};
   } catch (const toml::parse_error&) {
@@ -90,10 +101,13 @@ std::optional<toml::table> parse_assignment(const std::string& text) {
 Settings parse_settings(const std::string& text, const std::string& name) {
   toml::table document;
   try {
-    document = toml::parse(text);
+    document = parse_toml(text, name);
   } catch (const toml::parse_error& error) {
     const std::size_t number = error.source().begin.line;
     const std::string line = trimmed(line_of(text, number));
+    if (error.description().find("utf-8") != std::string_view::npos) {
+      throw InputError(name + ": this is not UTF-8 text. An input is a TOML file, saved as UTF-8.");
+    }
     throw InputError(fmt::format("{}:{}: not valid TOML ({}), in: {}{}", name, number, error.description(),
                                  excerpt(line), syntax_hint(line)));
   }

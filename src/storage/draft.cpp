@@ -32,7 +32,8 @@ void Draft::wrote(Index bytes) {
 }
 
 void Draft::finish() {
-  file_.close();
+  // Every rank must have written its part before any syncs.
+  together(writers_, [&] { file_.close(); });
   together(writers_, [&] { descriptor_->sync(); });
 }
 

@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "storage/parallel_failure.hpp"
+
 namespace leapfield::h5 {
 namespace {
 
@@ -44,6 +46,7 @@ struct Attempt {
 
   template <class Result>
   Result operator()(Result result) const {
+    if (const std::optional<std::string> cause = take_parallel_failure()) fail(*cause);
     if (result < 0) fail(last_cause());
     return result;
   }

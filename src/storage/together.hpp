@@ -9,7 +9,7 @@
 
 namespace leapfield {
 
-/// Calls `work`, which must not be collective. If it throws on any rank, every rank throws the message of the
+/// Calls `work`, which must not throw before it has done its part of anything collective. If it throws on any rank, every rank throws the message of the
 /// lowest such rank, as an InputError if it was one. Collective.
 void together(const Communicator& communicator, const std::function<void()>& work);
 

@@ -77,10 +77,13 @@ def test_a_full_disk_is_named(leapfield):
     assert "No space left on device" in Trial(leapfield, before=25).strike(3, "full")
 
 
-@pytest.mark.parametrize("rank, call", [(1, "write"), (1, "sync"), (0, "rename")])
-def test_a_failure_on_one_rank_stops_all(leapfield, rank, call):
+@pytest.mark.parametrize("rank", [0, 1])
+def test_a_failure_on_one_rank_stops_all(leapfield, rank):
     trial = Trial(leapfield, before=25, ranks=2, rank=rank)
-    trial.strike([name for name, _ in trial.calls].index(call) + 1, "error")
+    first_sync = [name for name, _ in trial.calls].index("sync") + 1
+    # The writes just before a sync are those of HDF5's headers, inside a collective call.
+    for number in [1, first_sync - 1, first_sync] if rank == 1 else [first_sync - 1, len(trial.calls) - 1]:
+        assert "Input/output error" in trial.strike(number, "error")
 
 
 def test_a_reader_keeps_its_files_and_disturbs_nothing(leapfield):

@@ -1,0 +1,1 @@
+leapfield_tests(input LINK leapfield_input)

@@ -1,0 +1,1 @@
+leapfield_tests(storage LINK leapfield_storage RANKS 6)
