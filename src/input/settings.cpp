@@ -81,7 +81,8 @@ toml::table parse_toml(const std::string& text, const std::string& name) {
   Index dots = 0;
   for (const char letter : text) {
     dots = letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);
-    if (dots > kMostDots) throw InputError(fmt::format("{}: a line has more than {} dots. Break it.", name, kMostDots));
+    if (dots > kMostDots)
+      throw InputError(fmt::format("{}: a line has more than {} dots. Break it.", name, kMostDots));
   }
   return toml::parse(text);
 }
@@ -158,6 +159,10 @@ void override_setting(Settings& settings, const std::string& assignment) {
   const std::string key = lower_case(trimmed(assignment.substr(0, equals)));
   const std::string text = trimmed(assignment.substr(equals + 1));
   const std::optional<toml::table> table = parse_assignment(text);
+  if (!table && (text.starts_with('"') || text.starts_with('\''))) {
+    throw InputError(
+        fmt::format("--set: {}: {} is not a valid string of UTF-8 text.", excerpt(key), excerpt(text)));
+  }
   settings[key] = table ? make_setting(*table->get("value"), key, "--set") : Setting{{text}, "--set"};
 }
 

@@ -82,9 +82,9 @@ std::optional<std::string> grid_advice(const LatticeSize& size, int ranks) {
   if (*fewest * better > 0.8 * time * ranks) return {};
   const ProcessGrid grid = choose_grid(size, better);
   return fmt::format(
-      "{} ranks suit a {} lattice badly. By the cost model, {} ({}×{}) would take {:.2f} times as long and {:.2g} times the core hours.",
-      ranks, size_name(size), better, grid[0], grid[1], *fewest / time,
-      *fewest * better / (time * ranks));
+      "{} ranks suit a {} lattice badly. By the cost model, {} ({}×{}) would take {:.2f} times as long and "
+      "{:.2g} times the core hours.",
+      ranks, size_name(size), better, grid[0], grid[1], *fewest / time, *fewest * better / (time * ranks));
 }
 
 std::string readable_bytes(double bytes) {

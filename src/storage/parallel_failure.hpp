@@ -1,7 +1,8 @@
 // Failed MPI-IO writes, kept from HDF5.
 //
-// When a rank's write fails inside a collective call of HDF5, that rank skips the rest of the call's messages,
-// and all ranks wait for ever. So HDF5 is told that the write succeeded, and the failure is raised afterwards.
+// When a rank's write fails inside a collective call of HDF5, that rank skips the rest of the call's
+// messages, and all ranks wait for ever. So HDF5 is told that the write succeeded, and the failure is raised
+// afterwards.
 #pragma once
 
 #include <optional>

@@ -9,8 +9,8 @@
 
 namespace leapfield {
 
-/// Calls `work`, which must not throw before it has done its part of anything collective. If it throws on any rank, every rank throws the message of the
-/// lowest such rank, as an InputError if it was one. Collective.
+/// Calls `work`, which must not throw before it has done its part of anything collective. If it throws on any
+/// rank, every rank throws the message of the lowest such rank, as an InputError if it was one. Collective.
 void together(const Communicator& communicator, const std::function<void()>& work);
 
 /// As `together`, with only the root doing the work.

@@ -1,4 +1,5 @@
-// Times the storage of a run, with no sampling between its rows, beside a plain write and fsync of as many bytes.
+// Times the storage of a run, with no sampling between its rows, beside a plain write and fsync of as many
+// bytes.
 //
 //   storage_benchmark FOLDER
 #include <fcntl.h>
@@ -30,8 +31,9 @@ void time_storage(const fs::path& parent, const LatticeSize& size, Index traject
   const RunFolder folder{parent / fmt::format("storage-benchmark-{}", getpid())};
   const Geometry geometry(size, Communicator::self());
   const Field field = fixtures::noise(geometry, 1, 1);
-  Provenance provenance{.input = {.size = size, .action = fixtures::phi4(1, 1), .run = {.trajectories = trajectories}},
-                        .recipe = Recipe()};
+  Provenance provenance{
+      .input = {.size = size, .action = fixtures::phi4(1, 1), .run = {.trajectories = trajectories}},
+      .recipe = Recipe()};
   Row row{.trajectory = {Phase::production, 0}, .summary = {.magnetization = {0}}};
 
   const Stopwatch watch;
@@ -48,16 +50,20 @@ void time_storage(const fs::path& parent, const LatticeSize& size, Index traject
   writer.reset();
 
   Index bytes = 0;
-  for (const auto& entry : fs::recursive_directory_iterator(folder.path)) bytes += entry.is_regular_file() ? entry.file_size() : 0;
+  for (const auto& entry : fs::recursive_directory_iterator(folder.path))
+    bytes += entry.is_regular_file() ? entry.file_size() : 0;
   const std::size_t files = folder.configuration_files().size();
   fs::remove_all(folder.path);
   const double plain = plain_write_seconds(folder.path, bytes);
   fs::remove(folder.path);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  fmt::print("{} × {}: {:.2f} GB, {} configuration files, {:.2f} s; plain {:.2f} s; ratio {:.2f}; rewriting the history {:.2f} s; "
-             "peak memory so far {} MB\n", size_name(size), trajectories, 1e-9 * static_cast<double>(bytes), files, seconds, plain,
-             seconds / plain, rewrite, usage.ru_maxrss / 1024);
+  fmt::print(
+      "{} × {}: {:.2f} GB, {} configuration files, {:.2f} s; plain {:.2f} s; ratio {:.2f}; rewriting the "
+      "history {:.2f} s; "
+      "peak memory so far {} MB\n",
+      size_name(size), trajectories, 1e-9 * static_cast<double>(bytes), files, seconds, plain,
+      seconds / plain, rewrite, usage.ru_maxrss / 1024);
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ using namespace fixtures;
 void write(const RunFolder& run, const Geometry& geometry, Range trajectories) {
   const Provenance provenance{.input = {.size = geometry.size(), .action = phi4(1, 1, 2)}};
   ConfigurationWriter writer(run.path / "draft.h5", geometry, provenance, 2);
-  for (Index number = trajectories.begin; number < trajectories.end; ++number) writer.append(number, noise(geometry, 2, number));
+  for (Index number = trajectories.begin; number < trajectories.end; ++number)
+    writer.append(number, noise(geometry, 2, number));
   writer.finish();
   writer.draft().publish(run.configuration_file(trajectories.begin));
 }
@@ -58,7 +59,8 @@ TEST(Checksums, AreSplitMix64OfZeros) {
 
 TEST(Checksums, SeeEveryBitAndEverySwapAndAddUpFromPieces) {
   std::vector<Index> values(37);
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = std::bit_cast<Index>(std::sin(static_cast<double>(i)));
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = std::bit_cast<Index>(std::sin(static_cast<double>(i)));
   const Checksum intact = checksum_of(values);
   for (std::size_t i = 1; i < values.size(); ++i) {
     const std::span<const Index> all(values);

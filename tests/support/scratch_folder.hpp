@@ -14,7 +14,8 @@ class ScratchFolder {
  public:
   ScratchFolder() {
     std::string name = testing::TempDir() + "leapfield-XXXXXX";
-    if (Communicator::world().is_root() && mkdtemp(name.data()) == nullptr) ADD_FAILURE() << "cannot make " << name;
+    if (Communicator::world().is_root() && mkdtemp(name.data()) == nullptr)
+      ADD_FAILURE() << "cannot make " << name;
     Communicator::world().broadcast(name);
     path_ = name;
   }
