@@ -1,6 +1,7 @@
 """Runs leapfield as a user would, and reads what it stored with h5py."""
 import json
 import os
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -109,3 +110,14 @@ def snapshot(folder):
     """The bytes of every file under a folder."""
     return {path: path.read_bytes() for path in sorted(folder.rglob("*"))
             if path.is_file() and path.name != ".lock"}
+
+
+def code_blocks(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def checksum(array):
+    """By the function that the manual gives."""
+    names = {"np": np}
+    exec(code_blocks("format.md", "python")[-1].split("\n\n\n")[0], names)
+    return names["checksum"](array)

@@ -5,8 +5,7 @@ import shutil
 import h5py
 import numpy as np
 import pytest
-from program import assert_same_bits, contents, snapshot
-from test_run import checksum
+from program import assert_same_bits, checksum, contents, snapshot
 
 SAVED = "configurations/0000000000010.h5"
 PLACES = [("history.h5", "history/dH"), ("history.h5", "warmup/steps"), (SAVED, "phi"), (SAVED, "trajectory"),

@@ -7,20 +7,11 @@ import tomllib
 import h5py
 import numpy as np
 import pytest
-from program import ROOT, assert_same_bits, contents, finish, snapshot
+from program import ROOT, assert_same_bits, checksum, code_blocks, contents, finish, snapshot
 
 # Rounding is then the only difference between rank counts.
 FIXED = {"hmc.precision": "double", "hmc.steps": 4, "hmc.step_size": 0.1, "hmc.fourier_mass2": 1,
          "cluster.updates": 0, "run.warmup": 0, "run.start": "hot"}
-
-
-def checksum(array):
-    """As docs/format.md gives it."""
-    bits = np.ascontiguousarray(array).ravel().view(np.uint64)
-    bits = bits + np.arange(1, bits.size + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
-        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
-    return bits.sum().astype(np.int64)
 
 
 @pytest.mark.parametrize("size, components, ranks", [
@@ -193,3 +184,14 @@ def test_every_command_has_help_with_an_example(leapfield):
 def test_the_reference_page_is_current(leapfield):
     page = (ROOT / "docs/input.md").read_text(encoding="utf-8")
     assert page.endswith(leapfield("keys").stdout), "end docs/input.md with the output of `leapfield keys`"
+
+
+def test_the_examples_of_the_manual_work(leapfield, monkeypatch):
+    leapfield("run", ROOT / "input/quickstart.toml", "--set", "run.trajectories=50")
+    monkeypatch.chdir(leapfield.folder)
+    exec("".join(code_blocks("format.md", "python")), {})
+    counts = []
+    for text in code_blocks("input.md", "toml"):
+        (leapfield.folder / "example.toml").write_text(text, encoding="utf-8")
+        counts.append(len(leapfield.json("check", "example.toml")["runs"]))
+    assert counts == [1, 20]
