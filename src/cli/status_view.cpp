@@ -12,7 +12,7 @@ namespace leapfield {
 namespace {
 
 Json json_of(const Status& run) {
-  const auto& [commit, health, chain_state] = run.checkpoint;
+  const auto& [commit, tally, chain_state] = run.checkpoint;
   const bool has_recipe = run.provenance && run.provenance->recipe;
   Json json = Json::object();
   json["run"] = run.path.string();
@@ -27,10 +27,10 @@ Json json_of(const Status& run) {
   json["trajectories_per_second"] = run.rate();
   json["seconds_left"] = run.seconds_left();
   json["acceptance"] = run.acceptance();
-  json["divergences"] = health.divergences;
-  json["worst_reversibility"] = health.worst_reversibility;
+  json["divergences"] = tally.divergences;
+  json["worst_reversibility"] = tally.worst_reversibility;
   json["concerns"] = run.concerns();
-  json["warnings"] = health.warnings;
+  json["warnings"] = tally.warnings;
   json["seed"] = run.provenance ? Json(run.provenance->input.run.seed.value_or(0)) : Json();
   json["recipe"] = has_recipe ? Json(to_toml(*run.provenance->recipe)) : Json();
   json["target_acceptance"] = has_recipe ? Json(run.provenance->target_acceptance) : Json();

@@ -27,7 +27,7 @@ class Session {
           ProgressDisplay& display)
       : chain_(std::move(beginning.chain)),
         provenance_(std::move(beginning.provenance)),
-        health_(beginning.checkpoint.health),
+        tally_(beginning.checkpoint.tally),
         lock_(lock),
         pacer_(pacer),
         display_(display),
@@ -37,7 +37,7 @@ class Session {
 
   void checkpoint() {
     note_recipe();
-    writer_.commit(chain_->field(), health_, chain_->state());
+    writer_.commit(chain_->field(), tally_, chain_->state());
     pacer_.checkpointed(writer_.rewrite_seconds());
     uncommitted_ = 0;
   }
@@ -92,13 +92,13 @@ class Session {
     while (result_.stop == Stop::none && to_make() > 0) {
       for (Index left = std::min(pacer_.stretch(), to_make()); left > 0; --left) {
         const Row& row = advance();
-        health_.accepted += nuts ? row.transition.acceptance : row.transition.accepted ? 1 : 0;
-        health_.divergences += row.transition.divergent ? 1 : 0;
-        if (row.transition.accepted) health_.last_move = row.trajectory.number;
-        health_.worst_reversibility = std::max(health_.worst_reversibility, row.reversibility.value_or(0));
+        tally_.accepted += nuts ? row.transition.acceptance : row.transition.accepted ? 1 : 0;
+        tally_.divergences += row.transition.divergent ? 1 : 0;
+        if (row.transition.accepted) tally_.last_move = row.trajectory.number;
+        tally_.worst_reversibility = std::max(tally_.worst_reversibility, row.reversibility.value_or(0));
       }
       poll();
-      health_.rate = static_cast<double>(chain_->count(Phase::production) - before) / (pacer_.now() - start);
+      tally_.rate = static_cast<double>(chain_->count(Phase::production) - before) / (pacer_.now() - start);
       if (result_.stop == Stop::none && to_make() > 0 && pacer_.is_checkpoint_due()) checkpoint();
     }
   }
@@ -107,11 +107,11 @@ class Session {
     result_.stop = pacer_.poll();
     for (const std::string& warning : chain_->take_warnings()) {
       display_.warn(warning);
-      if (health_.warnings.size() < kStoredWarningBytes) health_.warnings += warning + '\n';
+      if (tally_.warnings.size() < kStoredWarningBytes) tally_.warnings += warning + '\n';
     }
     const Heartbeat heartbeat{chain_->count(Phase::warmup), chain_->count(Phase::production),
-                              provenance_.input.run.trajectories, health_.rate};
-    display_.update(pacer_.now(), heartbeat, health_.accepted / static_cast<double>(heartbeat.trajectories));
+                              provenance_.input.run.trajectories, tally_.rate};
+    display_.update(pacer_.now(), heartbeat, tally_.accepted / static_cast<double>(heartbeat.trajectories));
     if (!lock_ || pacer_.now() < next_heartbeat_) return;
     lock_->announce(heartbeat);
     next_heartbeat_ = pacer_.now() + kSecondsBetweenHeartbeats;
@@ -119,7 +119,7 @@ class Session {
 
   std::unique_ptr<Chain> chain_;
   Provenance provenance_;
-  Health health_;
+  Tally tally_;
   const std::optional<RunLock>& lock_;
   Pacer& pacer_;
   ProgressDisplay& display_;

@@ -27,12 +27,12 @@ std::string Status::state() const {
 
 double Status::acceptance() const {
   const Index trajectories = checkpoint.commit.trajectories;
-  return trajectories > 0 ? checkpoint.health.accepted / static_cast<double>(trajectories) : std::nan("");
+  return trajectories > 0 ? checkpoint.tally.accepted / static_cast<double>(trajectories) : std::nan("");
 }
 
 double Status::rate() const {
   if (job && job->rate > 0) return job->rate;
-  return checkpoint.health.rate > 0 ? checkpoint.health.rate : std::nan("");
+  return checkpoint.tally.rate > 0 ? checkpoint.tally.rate : std::nan("");
 }
 
 double Status::seconds_left() const {
@@ -41,15 +41,15 @@ double Status::seconds_left() const {
 
 std::vector<std::string> Status::concerns() const {
   constexpr Index kLongStandstill = 100;
-  const Health& health = checkpoint.health;
+  const Tally& tally = checkpoint.tally;
   std::vector<std::string> found;
   if (damage) found.emplace_back("damaged checkpoint");
-  if (const Index still = checkpoint.commit.trajectories - health.last_move; still >= kLongStandstill) {
+  if (const Index still = checkpoint.commit.trajectories - tally.last_move; still >= kLongStandstill) {
     found.push_back(fmt::format("stuck for {} trajectories", still));
   }
-  if (health.divergences > 0) found.push_back(fmt::format("divergences: {}", health.divergences));
-  if (!health.warnings.empty())
-    found.push_back(fmt::format("warnings: {}", std::ranges::count(health.warnings, '\n')));
+  if (tally.divergences > 0) found.push_back(fmt::format("divergences: {}", tally.divergences));
+  if (!tally.warnings.empty())
+    found.push_back(fmt::format("warnings: {}", std::ranges::count(tally.warnings, '\n')));
   return found;
 }
 

@@ -16,12 +16,12 @@ void for_each_member(AnyCheckpoint& checkpoint, const Use& use) {
   use("history_checksum", checkpoint.commit.history_checksum);
   use("configurations", checkpoint.commit.configurations);
   use("configurations_checksum", checkpoint.commit.configurations_checksum);
-  use("accepted", checkpoint.health.accepted);
-  use("divergences", checkpoint.health.divergences);
-  use("last_move", checkpoint.health.last_move);
-  use("worst_reversibility", checkpoint.health.worst_reversibility);
-  use("rate", checkpoint.health.rate);
-  use("warnings", checkpoint.health.warnings);
+  use("accepted", checkpoint.tally.accepted);
+  use("divergences", checkpoint.tally.divergences);
+  use("last_move", checkpoint.tally.last_move);
+  use("worst_reversibility", checkpoint.tally.worst_reversibility);
+  use("rate", checkpoint.tally.rate);
+  use("warnings", checkpoint.tally.warnings);
   use("chain_state", checkpoint.chain_state);
 }
 

@@ -20,7 +20,7 @@ struct Commit {
 };
 
 /// Running totals, from which `status` reports without reading the history.
-struct Health {
+struct Tally {
   double accepted = 0;  ///< production trajectories; under NUTS, the sum of the acceptance statistic
   Index divergences = 0;
   Index last_move = 0;  ///< the last production trajectory that was accepted
@@ -31,7 +31,7 @@ struct Health {
 
 struct Checkpoint {
   Commit commit;
-  Health health;
+  Tally tally;
   std::string chain_state;
 };
 

@@ -85,6 +85,11 @@ hid_t file_access() {
 #endif
   // Data goes straight between our buffers and the file.
   H5Pset_sieve_buf_size(access, 0);
+  // The index of the chunks takes ten times its nominal size in the cache, and is walked in order anyway.
+  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  H5Pget_mdc_config(access, &cache);
+  cache.min_size = cache.initial_size = cache.max_size = 256 << 10;
+  H5Pset_mdc_config(access, &cache);
   return access;
 }
 

@@ -110,7 +110,7 @@ void RunWriter::keep_previous_checkpoint() const {
   fs::rename(no_link ? folder_.checkpoint() : link, folder_.previous_checkpoint());
 }
 
-void RunWriter::commit(const Field& field, const Health& health, const std::string& chain_state) {
+void RunWriter::commit(const Field& field, const Tally& tally, const std::string& chain_state) {
   const Communicator& ranks = geometry_.communicator();
   // All three files are on the disk before any is published, so that a full disk changes nothing.
   if (configurations_) {
@@ -122,7 +122,7 @@ void RunWriter::commit(const Field& field, const Health& health, const std::stri
   on_root(ranks, [&] { history_->finish(commit_); });
   MPI_Bcast(&commit_, sizeof commit_, MPI_BYTE, 0, ranks.handle());
   ConfigurationWriter checkpoint(folder_.drafts() / "checkpoint.h5", geometry_, provenance_, 1);
-  write_checkpoint(checkpoint.draft().file(), {commit_, health, chain_state});
+  write_checkpoint(checkpoint.draft().file(), {commit_, tally, chain_state});
   checkpoint.append(commit_.trajectories, field);
   checkpoint.finish();
 

@@ -20,7 +20,7 @@ class RunWriter {
   /// Records a trajectory, and the field after it if that is to be kept.
   void record(const Row& row, const Field& field);
   /// Publishes the new configurations, then the history, then the checkpoint, and keeps the one before.
-  void commit(const Field& field, const Health& health, const std::string& chain_state);
+  void commit(const Field& field, const Tally& tally, const std::string& chain_state);
 
   const Commit& committed() const { return commit_; }
   /// What this rank spent, for the last commit, on copying what was already stored.

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "run/resources.hpp"
 #include "storage/run_writer.hpp"
 #include "storage/stopwatch.hpp"
 #include "support/fixtures.hpp"
@@ -24,7 +25,9 @@ double plain_write_seconds(const fs::path& path, Index bytes) {
     if (write(file.number(), block.data(), block.size()) < 0) file.fail("write it");
   }
   file.sync();
-  return watch.seconds();
+  const double seconds = watch.seconds();
+  fs::remove(path);
+  return seconds;
 }
 
 void time_storage(const fs::path& parent, const LatticeSize& size, Index trajectories) {
@@ -35,6 +38,9 @@ void time_storage(const fs::path& parent, const LatticeSize& size, Index traject
       .input = {.size = size, .action = fixtures::phi4(1, 1), .run = {.trajectories = trajectories}},
       .recipe = Recipe()};
   Row row{.trajectory = {Phase::production, 0}, .summary = {.magnetization = {0}}};
+
+  // A virtual machine is slow to use memory for the first time, which would count against whoever writes first.
+  plain_write_seconds(folder.path, static_cast<Index>(disk_needed(provenance.input)));
 
   const Stopwatch watch;
   std::optional<RunWriter> writer(std::in_place, folder, geometry, provenance, Commit());
@@ -55,7 +61,6 @@ void time_storage(const fs::path& parent, const LatticeSize& size, Index traject
   const std::size_t files = folder.configuration_files().size();
   fs::remove_all(folder.path);
   const double plain = plain_write_seconds(folder.path, bytes);
-  fs::remove(folder.path);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   fmt::print(

@@ -14,8 +14,15 @@ BINARY = os.environ.get("LEAPFIELD", str(ROOT / "build/leapfield"))
 MPIEXEC = os.environ.get("LEAPFIELD_MPIEXEC", "mpirun")
 FAULTS = os.environ.get("LEAPFIELD_FAULTS", str(ROOT / "build/tests/cli/libfaults.so"))
 
-SMALL = {"lattice.size": [8, 6], "action.model": "phi4", "action.convention": "lambda/4",
-         "action.mass2": -0.5, "action.lambda": 0.5, "run.trajectories": 100, "run.seed": 1}
+SMALL = {
+    "lattice.size": [8, 6],
+    "action.model": "phi4",
+    "action.convention": "lambda/4",
+    "action.mass2": -0.5,
+    "action.lambda": 0.5,
+    "run.trajectories": 100,
+    "run.seed": 1,
+}
 
 
 def toml(value):
@@ -39,9 +46,15 @@ class Program:
     def start(self, *arguments, ranks=1, env=None, **options):
         launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        return subprocess.Popen([*launcher, BINARY, *map(str, arguments)], cwd=self.folder, encoding="utf-8",
-                                errors="replace", stdin=subprocess.DEVNULL, env={**os.environ, **(env or {})},
-                                **options)
+        return subprocess.Popen(
+            [*launcher, BINARY, *map(str, arguments)],
+            cwd=self.folder,
+            encoding="utf-8",
+            errors="replace",
+            stdin=subprocess.DEVNULL,
+            env={**os.environ, **(env or {})},
+            **options,
+        )
 
     def __call__(self, *arguments, status=0, **options):
         """Runs a command to its end, and asserts its exit status unless that is None."""
@@ -108,12 +121,17 @@ def assert_same_bits(run, reference):
 
 def snapshot(folder):
     """The bytes of every file under a folder."""
-    return {path: path.read_bytes() for path in sorted(folder.rglob("*"))
-            if path.is_file() and path.name != ".lock"}
+    return {
+        path: path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and path.name != ".lock"
+    }
 
 
 def code_blocks(page, language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+    return re.findall(
+        f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
+    )
 
 
 def checksum(array):

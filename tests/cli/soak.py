@@ -26,8 +26,14 @@ def kill_once(leapfield, ranks, chance):
         return lock.stat().st_mtime_ns if lock.exists() and lock.stat().st_size else None
 
     before = last_locked()
-    process = leapfield.start("run", "killed.toml", "--set", f"run.checkpoint_interval={chance.choice(INTERVALS)}",
-                              ranks=ranks, env={"OMPI_MCA_odls_base_sigkill_timeout": "0"})
+    process = leapfield.start(
+        "run",
+        "killed.toml",
+        "--set",
+        f"run.checkpoint_interval={chance.choice(INTERVALS)}",
+        ranks=ranks,
+        env={"OMPI_MCA_odls_base_sigkill_timeout": "0"},
+    )
     try:
         wait_until(lambda: last_locked() != before or process.poll() is not None)
         time.sleep(chance.uniform(0, 0.15))
@@ -61,8 +67,9 @@ def survive(leapfield, kills, ranks, seed):
 
 def main():
     kills = int(sys.argv[1]) if len(sys.argv) > 1 else 200
-    os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
-                      OMPI_MCA_rmaps_base_oversubscribe="1")
+    os.environ.update(
+        OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", OMPI_MCA_rmaps_base_oversubscribe="1"
+    )
     done, ranks = 0, 1
     while done < kills:
         # Ten kills to a run, since a long history is checkpointed less often.

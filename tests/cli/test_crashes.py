@@ -24,8 +24,12 @@ class Trial:
         self.whole = leapfield.run("whole", KEYS, ranks=ranks)
         if before is not None:
             leapfield.run("before", {**KEYS, "run.trajectories": before}, ranks=ranks)
-        self.env = {"LD_PRELOAD": FAULTS, "FAULT_FOLDER": str(self.run), "FAULT_RANK": str(rank),
-                    "OMPI_MCA_odls_base_sigkill_timeout": "0"}
+        self.env = {
+            "LD_PRELOAD": FAULTS,
+            "FAULT_FOLDER": str(self.run),
+            "FAULT_RANK": str(rank),
+            "OMPI_MCA_odls_base_sigkill_timeout": "0",
+        }
         lines = self.attempt({}, status=0).stderr.splitlines()
         assert_same_bits(self.run, self.whole)
         self.calls = [tuple(line.split(" ", 2)[1:]) for line in lines if line.startswith("call ")]
@@ -34,8 +38,15 @@ class Trial:
         shutil.rmtree(self.run, ignore_errors=True)
         if self.before is not None:
             shutil.copytree(self.leapfield.folder / "before", self.run)
-        return self.leapfield("run", self.leapfield.input(keys=KEYS), "--output", self.run, ranks=self.ranks,
-                              env={**self.env, **fault}, status=status)
+        return self.leapfield(
+            "run",
+            self.leapfield.input(keys=KEYS),
+            "--output",
+            self.run,
+            ranks=self.ranks,
+            env={**self.env, **fault},
+            status=status,
+        )
 
     def is_unchanged(self):
         """If so, the next command does just what the faultless one did."""
@@ -46,7 +57,9 @@ class Trial:
         return [i + 1 for i, call in enumerate(self.calls) if i == 0 or call != self.calls[i - 1]]
 
     def strike(self, number, kind):
-        errors = self.attempt({"FAULT_AT": str(number), "FAULT_KIND": kind}, -9 if kind == "kill" else 1).stderr
+        errors = self.attempt(
+            {"FAULT_AT": str(number), "FAULT_KIND": kind}, -9 if kind == "kill" else 1
+        ).stderr
         if kind != "kill":
             messages = [line for line in errors.splitlines() if line.startswith("leapfield: ")]
             assert len(messages) == 1 and str(self.run) in messages[0], errors
@@ -88,7 +101,9 @@ def test_a_failure_on_one_rank_stops_all(leapfield, rank):
 
 def test_a_reader_keeps_its_files_and_disturbs_nothing(leapfield):
     run = leapfield.run(keys={"run.trajectories": 50})
-    files = [h5py.File(path) for path in (run / "history.h5", *run.glob("configurations/*"), run / "checkpoint.h5")]
+    files = [
+        h5py.File(path) for path in (run / "history.h5", *run.glob("configurations/*"), run / "checkpoint.h5")
+    ]
     leapfield.run()
     assert [len(files[0]["history/dH"][:]), len(files[1]["phi"][:]), files[2]["trajectory"][0]] == [50, 5, 50]
     for file in files:

@@ -8,8 +8,14 @@ import pytest
 from program import assert_same_bits, checksum, contents, snapshot
 
 SAVED = "configurations/0000000000010.h5"
-PLACES = [("history.h5", "history/dH"), ("history.h5", "warmup/steps"), (SAVED, "phi"), (SAVED, "trajectory"),
-          ("checkpoint.h5", "phi"), ("checkpoint.previous.h5", "phi")]
+PLACES = [
+    ("history.h5", "history/dH"),
+    ("history.h5", "warmup/steps"),
+    (SAVED, "phi"),
+    (SAVED, "trajectory"),
+    ("checkpoint.h5", "phi"),
+    ("checkpoint.previous.h5", "phi"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -110,9 +116,16 @@ def test_a_history_from_another_moment_is_refused(leapfield, run):
         assert "rows that the checkpoint follows" in leapfield(*command, status=1).stderr
 
 
-@pytest.mark.parametrize("name, value, words", [
-    ("format_version", 2, "later version"), ("input", "[lattice]\nsize = [3]", "is missing"), ("input", 7, "not text"),
-    ("random_key", [1, 2], "single value"), ("recipe", "[[", "not valid TOML")])
+@pytest.mark.parametrize(
+    "name, value, words",
+    [
+        ("format_version", 2, "later version"),
+        ("input", "[lattice]\nsize = [3]", "is missing"),
+        ("input", 7, "not text"),
+        ("random_key", [1, 2], "single value"),
+        ("recipe", "[[", "not valid TOML"),
+    ],
+)
 def test_odd_metadata_gets_a_message(leapfield, run, name, value, words):
     with h5py.File(run / SAVED, "r+") as file:
         file.attrs[name] = value

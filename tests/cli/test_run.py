@@ -10,15 +10,38 @@ import pytest
 from program import ROOT, assert_same_bits, checksum, code_blocks, contents, finish, snapshot
 
 # Rounding is then the only difference between rank counts.
-FIXED = {"hmc.precision": "double", "hmc.steps": 4, "hmc.step_size": 0.1, "hmc.fourier_mass2": 1,
-         "cluster.updates": 0, "run.warmup": 0, "run.start": "hot"}
+FIXED = {
+    "hmc.precision": "double",
+    "hmc.steps": 4,
+    "hmc.step_size": 0.1,
+    "hmc.fourier_mass2": 1,
+    "cluster.updates": 0,
+    "run.warmup": 0,
+    "run.start": "hot",
+}
 
 
-@pytest.mark.parametrize("size, components, ranks", [
-    ([7], 1, 2), ([8, 6], 1, 1), ([5, 4, 3], 3, 3), ([2, 6, 3, 2], 2, 4), ([300, 250], 2, 1), ([2, 40001], 1, 4)])
+@pytest.mark.parametrize(
+    "size, components, ranks",
+    [
+        ([7], 1, 2),
+        ([8, 6], 1, 1),
+        ([5, 4, 3], 3, 3),
+        ([2, 6, 3, 2], 2, 4),
+        ([300, 250], 2, 1),
+        ([2, 40001], 1, 4),
+    ],
+)
 def test_h5py_recomputes_the_observables_and_checksums(leapfield, size, components, ranks):
-    keys = {"lattice.size": size, "action.components": components, "action.source": 0.2, "run.warmup": 0,
-            "run.start": "hot", "run.trajectories": 7, "run.save_every": 3}
+    keys = {
+        "lattice.size": size,
+        "action.components": components,
+        "action.source": 0.2,
+        "run.warmup": 0,
+        "run.start": "hot",
+        "run.trajectories": 7,
+        "run.save_every": 3,
+    }
     run = leapfield.run(keys=keys, ranks=ranks)
     stored = contents(run)
     phi = stored["phi"]
@@ -31,7 +54,12 @@ def test_h5py_recomputes_the_observables_and_checksums(leapfield, size, componen
     square = (phi**2).sum(axis=1, keepdims=True)
     gradient = sum(((np.roll(phi, -1, axis) - phi) ** 2).sum(axis=1, keepdims=True) for axis in axes)
     density = gradient / 2 - 0.5 * square / 2 + 0.5 * square**2 / 4 - 0.2 * phi[:, :1]
-    for name, field in {"action": density, "phi2": square, "gradient2": gradient, "magnetization": phi}.items():
+    for name, field in {
+        "action": density,
+        "phi2": square,
+        "gradient2": gradient,
+        "magnetization": phi,
+    }.items():
         recorded = stored[f"observables/{name}"][[2, 5]].reshape(2, -1)
         np.testing.assert_allclose(recorded, field.mean(axis=axes), rtol=1e-11, atol=1e-13)
 
@@ -53,8 +81,15 @@ def test_each_file_stands_alone(leapfield):
         leapfield("verify", "copy.h5")
 
 
-@pytest.mark.parametrize("ranks, keys", [
-    (1, {}), (2, {"action.components": 2}), (1, {"hmc.steps": "nuts"}), (1, {"run.start": "hot", "run.warmup": 0})])
+@pytest.mark.parametrize(
+    "ranks, keys",
+    [
+        (1, {}),
+        (2, {"action.components": 2}),
+        (1, {"hmc.steps": "nuts"}),
+        (1, {"run.start": "hot", "run.warmup": 0}),
+    ],
+)
 def test_an_extended_run_equals_one_made_at_once(leapfield, ranks, keys):
     for trajectories in 0, 37, 100:
         run = leapfield.run("pieces", {**keys, "run.trajectories": trajectories}, ranks=ranks)
@@ -103,10 +138,22 @@ def random_key(run):
 
 
 def test_chains_that_differ_in_anything_share_no_random_numbers(leapfield):
-    changes = [{}, {"run.seed": 2}, {"run.replica": 2}, {"lattice.size": [6, 8]}, {"action.mass2": -0.5000001},
-               {"action.source": 0.1}, {"action.components": 2}, {"action.convention": "lambda/24"},
-               {"run.start": "hot"}, {"run.start": "0"}, {"run.start": "1"}]
-    keys = [random_key(leapfield.run(str(i), {"run.warmup": 20, **change})) for i, change in enumerate(changes)]
+    changes = [
+        {},
+        {"run.seed": 2},
+        {"run.replica": 2},
+        {"lattice.size": [6, 8]},
+        {"action.mass2": -0.5000001},
+        {"action.source": 0.1},
+        {"action.components": 2},
+        {"action.convention": "lambda/24"},
+        {"run.start": "hot"},
+        {"run.start": "0"},
+        {"run.start": "1"},
+    ]
+    keys = [
+        random_key(leapfield.run(str(i), {"run.warmup": 20, **change})) for i, change in enumerate(changes)
+    ]
     assert len(set(keys)) == len(changes)
 
 
@@ -117,8 +164,10 @@ def test_a_new_chain_starts_from_a_saved_field_and_says_so(leapfield):
     with h5py.File(leapfield.folder / "foreign.h5", "w") as file:
         file["phi"] = last
     keys = {"run.warmup": 0, "run.trajectories": 0}
-    children = [leapfield.run(f"child{i}", {**keys, "run.start": start})
-                for i, start in enumerate(["parent", "saved.h5", "foreign.h5"])]
+    children = [
+        leapfield.run(f"child{i}", {**keys, "run.start": start})
+        for i, start in enumerate(["parent", "saved.h5", "foreign.h5"])
+    ]
     for child, origin in zip(children, ["trajectory 100 of", "trajectory 100 of", "row 0 of"]):
         with h5py.File(child / "checkpoint.h5") as file:
             assert np.array_equal(file["phi"], last)

@@ -5,14 +5,22 @@ import signal
 
 from program import assert_same_bits, committed, contents, descendants, finish, wait_until
 
-SCAN = {"lattice.size": [[4, 4], [6, 6]], "action.mass2": {"from": -0.3, "to": -0.1, "step": 0.1},
-        "run.replicas": 2, "run.warmup": 20}
+SCAN = {
+    "lattice.size": [[4, 4], [6, 6]],
+    "action.mass2": {"from": -0.3, "to": -0.1, "step": 0.1},
+    "run.replicas": 2,
+    "run.warmup": 20,
+}
 
 
 def test_groups_of_ranks_make_the_same_runs_as_single_inputs(leapfield):
     scan = leapfield.run("scan", SCAN, ranks=3)
-    names = {f"size={size}_mass2={mass2}_replica={replica}"
-             for size in ("4x4", "6x6") for mass2 in (-0.3, -0.2, -0.1) for replica in (1, 2)}
+    names = {
+        f"size={size}_mass2={mass2}_replica={replica}"
+        for size in ("4x4", "6x6")
+        for mass2 in (-0.3, -0.2, -0.1)
+        for replica in (1, 2)
+    }
     assert {path.name for path in scan.iterdir()} == names
     assert len({contents(scan / name)["history/dH"].tobytes() for name in names}) == 12
     single = {"lattice.size": [6, 6], "action.mass2": -0.2, "run.replica": 2, "run.warmup": 20}

@@ -56,7 +56,9 @@ class Slurm:
 
     def start_daemon(self, *command):
         with open(self.folder / "log", "a") as log:
-            self.daemons.append(subprocess.Popen(command, env={**os.environ, **self.env}, stdout=log, stderr=log))
+            self.daemons.append(
+                subprocess.Popen(command, env={**os.environ, **self.env}, stdout=log, stderr=log)
+            )
 
     def start(self):
         folder = self.folder
@@ -64,10 +66,22 @@ class Slurm:
             (folder / name).mkdir()
         (folder / "key").write_bytes(os.urandom(128))
         (folder / "key").chmod(0o600)
-        (folder / "slurm.conf").write_text(CONFIGURATION.format(
-            host=socket.gethostname().split(".")[0], ports=free_ports(), user=getpass.getuser(), folder=folder))
-        self.start_daemon("munged", "--foreground", f"--socket={folder}/munge.socket", f"--key-file={folder}/key",
-                          f"--pid-file={folder}/munge.pid", f"--seed-file={folder}/munge.seed")
+        (folder / "slurm.conf").write_text(
+            CONFIGURATION.format(
+                host=socket.gethostname().split(".")[0],
+                ports=free_ports(),
+                user=getpass.getuser(),
+                folder=folder,
+            )
+        )
+        self.start_daemon(
+            "munged",
+            "--foreground",
+            f"--socket={folder}/munge.socket",
+            f"--key-file={folder}/key",
+            f"--pid-file={folder}/munge.pid",
+            f"--seed-file={folder}/munge.seed",
+        )
         wait_until((folder / "munge.socket").exists, seconds=10)
         self.start_daemon("slurmctld", "-D")
         self.start_daemon("slurmd", "-D")
@@ -91,10 +105,15 @@ def slurm():
     with tempfile.TemporaryDirectory(prefix="slurm") as folder, pytest.MonkeyPatch.context() as patch:
         os.chmod(folder, 0o755)
         # Tests that are themselves a job must not speak to that job's scheduler.
-        for name in [name for name in os.environ if name.startswith(("SLURM", "SBATCH", "SQUEUE", "SCANCEL"))]:
+        for name in [
+            name for name in os.environ if name.startswith(("SLURM", "SBATCH", "SQUEUE", "SCANCEL"))
+        ]:
             patch.delenv(name)
         cluster = Slurm(Path(folder))
-        if not all(shutil.which(name, path=cluster.env["PATH"]) for name in ("munged", "slurmctld", "slurmd", "sbatch")):
+        if not all(
+            shutil.which(name, path=cluster.env["PATH"])
+            for name in ("munged", "slurmctld", "slurmd", "sbatch")
+        ):
             unavailable("install slurmctld, slurmd, slurm-client and munge")
         if os.geteuid() != 0:
             unavailable("slurmd needs root")
@@ -118,9 +137,22 @@ def logs(run):
 
 def test_a_signalled_job_requeues_and_ends_with_the_bits_of_an_uninterrupted_run(leapfield, slurm):
     keys = {"lattice.size": [32, 32], "run.trajectories": 30000, "run.save_every": 100}
-    run = leapfield.folder / "it's 100%j a \"run\""
-    job = submit(leapfield, slurm, leapfield.input(keys=keys), "--output", run, "--ranks", "2",
-                 "--launcher", "srun --mpi=pmix", "--partition", "test", "--time", "10m")
+    run = leapfield.folder / 'it\'s 100%j a "run"'
+    job = submit(
+        leapfield,
+        slurm,
+        leapfield.input(keys=keys),
+        "--output",
+        run,
+        "--ranks",
+        "2",
+        "--launcher",
+        "srun --mpi=pmix",
+        "--partition",
+        "test",
+        "--time",
+        "10m",
+    )
     wait_until(lambda: committed(run) >= 0)
     slurm("scancel", "--batch", "--signal=USR1", job)
     whole = leapfield.run("whole", keys, ranks=2)

@@ -6,8 +6,13 @@ import signal
 import pytest
 from program import assert_same_bits, committed, contents, descendants, finish, wait_until
 
-ENDLESS = {"lattice.size": [24, 24], "run.trajectories": 1e9, "run.save_every": 100, "run.warmup": 30,
-           "run.checkpoint_interval": "0.05s"}
+ENDLESS = {
+    "lattice.size": [24, 24],
+    "run.trajectories": 1e9,
+    "run.save_every": 100,
+    "run.warmup": 30,
+    "run.checkpoint_interval": "0.05s",
+}
 
 
 def assert_carries_on(leapfield, ranks=1):
@@ -17,8 +22,10 @@ def assert_carries_on(leapfield, ranks=1):
     assert_same_bits(leapfield.run("run", keys, ranks=ranks), leapfield.run("whole", keys, ranks=ranks))
 
 
-@pytest.mark.parametrize("number, ranks, outcome", [
-    (signal.SIGUSR1, 1, "paused"), (signal.SIGTERM, 1, "stopped"), (signal.SIGINT, 2, "stopped")])
+@pytest.mark.parametrize(
+    "number, ranks, outcome",
+    [(signal.SIGUSR1, 1, "paused"), (signal.SIGTERM, 1, "stopped"), (signal.SIGINT, 2, "stopped")],
+)
 def test_a_signal_to_the_last_rank_stops_all(leapfield, number, ranks, outcome):
     process = leapfield.start("run", leapfield.input(keys=ENDLESS), "--json", ranks=ranks)
     wait_until(lambda: committed(leapfield.folder / "run") > 0)
@@ -78,6 +85,12 @@ def test_status_and_verify_follow_a_run_that_is_going_and_a_second_job_is_refuse
 
 
 def test_status_shows_a_stuck_chain(leapfield):
-    keys = {"hmc.step_size": 5, "hmc.steps": 10, "hmc.splitting": "none", "run.warmup": 0, "run.trajectories": 300}
+    keys = {
+        "hmc.step_size": 5,
+        "hmc.steps": 10,
+        "hmc.splitting": "none",
+        "run.warmup": 0,
+        "run.trajectories": 300,
+    }
     lines = leapfield("status", leapfield.run("stuck", keys), leapfield.run("good")).stdout.splitlines()
     assert len(lines) == 3 and "stuck for 300" in lines[1] and "100/100" in lines[2]
