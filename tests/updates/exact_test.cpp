@@ -144,9 +144,9 @@ TEST(ExactUpdates, AWeakSourceWeighsTheTwoVacua) {
   expect_chain_gives(exact, theory, {}, true, 100'000);
 }
 
-TEST(ExactUpdates, FreeFieldsInThreeAndFourDimensions) {
-  for (const Theory& theory :
-       {Theory{{5, 4, 19}, 0.15, 0, 1, 0.02}, Theory{{4, 2, 4, 6}, 0.11, 0, 4, 0.03}}) {
+TEST(ExactUpdates, FreeFields) {
+  for (const Theory& theory : {Theory{{5, 4, 19}, 0.15, 0, 1, 0.02}, Theory{{4, 2, 4, 6}, 0.11, 0, 4, 0.03},
+                               Theory{{4, 32}, 0.2, 0, 1, 0.02}}) {
     const Geometry geometry(theory.size, Communicator::self());
     const auto volume = static_cast<double>(geometry.volume());
     const double mass2 = 2 - 4 * theory.kappa * geometry.dimensions();

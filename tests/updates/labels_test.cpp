@@ -72,7 +72,7 @@ Index mislabelled(const Geometry& geometry, const Percolation& expected) {
     forest.spread(forest.slab(number), forest.slab(number), coins);
   }
   std::map<Node, Index> joined;
-  for (const Border::Piece& piece : border.pieces()) joined[piece.root] = piece.label >> 1;
+  for (const Piece& piece : border.pieces()) joined[piece.root] = piece.label >> 1;
   Index wrong = 0;
   for (Index site = 0; site < block.volume; ++site) {
     const Node root = forest.root(static_cast<Node>(site));
@@ -99,6 +99,26 @@ void expect_flood_fill(const LatticeSize& size, std::initializer_list<double> de
 /// From isolated sites, through each dimension's percolation threshold, to one cluster.
 TEST(DistributedLabels, EqualAFloodFill) {
   for (const LatticeSize& size : awkward_sizes()) expect_flood_fill(size, {0, 0.17, 0.26, 0.5, 0.9, 1});
+}
+
+/// One cluster winds along a strip, and crosses between ranks hundreds of times.
+TEST(DistributedLabels, TakeFewExchangesHoweverOftenAClusterCrosses) {
+  const int ranks = Communicator::world().size();
+  const Geometry geometry({6, 2000}, Communicator::world(), {ranks, 1});
+  const Block& block = geometry.block();
+  Bonds bonds(block, false);
+  for (Index site = 0; site < block.volume; ++site) {
+    const Index row = block.global_site(site) / 2000;
+    const Index column = site % 2000;
+    if (row > 0) insert(bonds.backward[0], site);
+    if (column > 0 && row == (column % 2 == 0 ? 0 : 5)) insert(bonds.backward[1], site);
+  }
+  Forest forest(block, block.volume);
+  forest.grow(bonds);
+  Border border(geometry);
+  border.join(bonds, forest, std::vector<std::uint8_t>(block.volume).data());
+  EXPECT_TRUE(std::ranges::all_of(border.pieces(), [](const Piece& piece) { return piece.label == 0; }));
+  EXPECT_LE(border.exchanges(), 4 * ranks);
 }
 
 TEST(Labels, EqualAFloodFillOnEveryInstructionSet) {

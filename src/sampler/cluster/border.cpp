@@ -63,32 +63,36 @@ void Border::find_pieces(Forest& forest, const std::uint8_t* coins) {
   constexpr Node kMark = std::numeric_limits<Node>::min();
   Node* parent = forest.parents();
   pieces_.clear();
+  Index links = 0;
   for (Face& face : faces_) {
     for (Node& link : face.links) {
       if (parent[link] == link) {
-        parent[link] = kMark + static_cast<Node>(pieces_.size());
         const Index label =
             link < 0 ? kGhostLabel : 2 * geometry_->block().global_site(link) + (coins[link] & 1);
-        pieces_.push_back({link, label});
+        parent[link] = kMark + pieces_.add(link, label);
       }
       link = parent[link] - kMark;
     }
     face.agreed.assign(face.links.size(), std::numeric_limits<Index>::max());
     face.received.resize(face.links.size());
+    links += std::ssize(face.links);
   }
-  for (const Piece& piece : pieces_) parent[piece.root] = piece.root;
+  for (const Piece& piece : pieces()) parent[piece.root] = piece.root;
+  pieces_.start_listening(links);
 }
 
 bool Border::gather_news() {
   bool any = false;
   for (Face& face : faces_) {
-    face.sent.clear();
+    face.sent.resize(face.links.size());
+    Index count = 0;
     for (Index link = 0; link < std::ssize(face.links); ++link) {
-      const Index label = pieces_[face.links[link]].label;
-      if (label >= face.agreed[link]) continue;
-      face.agreed[link] = label;
-      face.sent.push_back({link, label});
+      const Index label = pieces()[face.links[link]].label;
+      face.sent[count] = {link, label};
+      count += label < face.agreed[link] ? 1 : 0;
+      face.agreed[link] = std::min(face.agreed[link], label);
     }
+    face.sent.resize(count);
     any = any || !face.sent.empty();
   }
   return any;
@@ -110,22 +114,25 @@ void Border::exchange_news() {
   for (std::size_t number = 0; number < faces_.size(); ++number) {
     Face& face = faces_[number];
     for (const News& news : std::span(face.received).first(count_of(statuses[2 * number], MPI_INT64_T) / 2)) {
-      Index& label = pieces_[face.links[news.link]].label;
-      label = std::min(label, news.label);
+      pieces_.hear(face.links[news.link], news.label);
       face.agreed[news.link] = std::min(face.agreed[news.link], news.label);
     }
   }
+  pieces_.settle();
+  ++exchanges_;
 }
 
 void Border::join(const Bonds& bonds, Forest& forest, std::uint8_t* coins) {
   if (faces_.empty()) return;
+  exchanges_ = 0;
   find_links(bonds);
   find_pieces(forest, coins);
   gather_news();
-  do {
-    exchange_news();
-  } while (geometry_->communicator().any(gather_news()));
-  for (const Piece& piece : pieces_) coins[piece.root] = piece.label & 1;
+  exchange_news();
+  // Each of two ranks has now heard of every piece.
+  const Communicator& ranks = geometry_->communicator();
+  while (ranks.size() > 2 && ranks.any(gather_news())) exchange_news();
+  for (const Piece& piece : pieces()) coins[piece.root] = piece.label & 1;
 }
 
 }  // namespace leapfield

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "lattice/geometry.hpp"
-#include "sampler/cluster/forest.hpp"
+#include "sampler/cluster/pieces.hpp"
 
 namespace leapfield {
 
@@ -12,19 +12,14 @@ namespace leapfield {
 /// A rank knows only the clusters that touch its own faces.
 class Border {
  public:
-  /// A local tree with a bond to another rank.
-  struct Piece {
-    Node root;
-    /// Twice the lowest global site of the whole cluster, plus that site's coin; negative for the ghost's.
-    Index label;
-  };
-
   explicit Border(const Geometry& geometry);
 
   /// Gives the root of each piece the coin of its whole cluster. The forest is left as it was. Collective.
   void join(const Bonds& bonds, Forest& forest, std::uint8_t* coins);
 
-  std::span<const Piece> pieces() const { return pieces_; }
+  /// The exchanges of labels that the last `join` took.
+  int exchanges() const { return exchanges_; }
+  std::span<const Piece> pieces() const { return pieces_.all(); }
 
  private:
   struct News {
@@ -48,7 +43,8 @@ class Border {
 
   const Geometry* geometry_;
   std::vector<Face> faces_;  ///< back and forth for each cut axis
-  std::vector<Piece> pieces_;
+  Pieces pieces_;
+  int exchanges_ = 0;
 };
 
 }  // namespace leapfield

@@ -13,6 +13,15 @@ namespace {
 /// The fit draws the same numbers in every chain: they choose among shapes, all of which are exact.
 RandomStream fixed_stream(Purpose purpose, int round) { return {0, {Phase::warmup, 0}, purpose, round}; }
 
+/// The mean square changes that a shape gives φ² and b·φ, in any common unit.
+struct Jumps {
+  double square;
+  double overlap;
+
+  /// A sweep must move both, unless there is no pull.
+  double merit() const { return overlap > 0 ? square * overlap : square; }
+};
+
 /// Sites of the field with their pulls, the same on every rank, on which to try shapes.
 class Sample {
  public:
@@ -27,8 +36,7 @@ class Sample {
     overlap_ = dots(batch_.present.data(), batch_.pull.data());
   }
 
-  /// The mean square jumps that `shape` gives φ² and φ, multiplied. A sweep must move both.
-  double merit(const SweepShape& shape) {
+  Jumps jumps(const SweepShape& shape) {
     std::ranges::copy(values_, batch_.present.data());
     batch_.propose(shape);
     for (Index i = 0; i < batch_.count; ++i) {
@@ -45,11 +53,12 @@ class Sample {
       square_jump += weights_[i] * (square[i] - square_[i]) * (square[i] - square_[i]);
       overlap_jump += weights_[i] * (overlap[i] - overlap_[i]) * (overlap[i] - overlap_[i]);
     }
-    return overlap_jump > 0 ? square_jump * overlap_jump : square_jump;
+    return {square_jump, overlap_jump};
   }
 
   /// The width of a random step that half the sites accept.
   double step() const { return step_; }
+  bool was_zero() const { return was_zero_; }
   double mean_square() const { return mean(square_); }
   double mean_overlap() const { return mean(overlap_); }
   double mean_pull2() const { return mean(dots(batch_.pull.data(), batch_.pull.data())); }
@@ -104,7 +113,8 @@ class Sample {
   void shake() {
     constexpr int kSteps = 40;
     const double size = std::sqrt(mean(dots(batch_.present.data(), batch_.present.data())));
-    step_ = size > 0 ? size : 1;
+    was_zero_ = size == 0;
+    step_ = was_zero_ ? 1 : size;
     std::vector<std::uint32_t> luck(batch_.count);
     std::vector<std::uint8_t> kicks(batch_.present.size());
     for (int round = 1; round <= kSteps; ++round) {
@@ -138,26 +148,27 @@ class Sample {
   std::vector<double> square_;
   std::vector<double> overlap_;
   double step_ = 1;
+  bool was_zero_ = false;
 };
 
 struct Candidate {
   SweepShape shape;
-  double merit;
+  Jumps jumps;
 };
 
 /// A compass search from `shape`. Each of `steps` is a direction in which to look, both ways.
 Candidate climb(Sample& sample, const SweepShape& shape, std::span<const SweepShape> steps) {
   constexpr int kScales = 5;
   constexpr int kPassesAtOneScale = 6;
-  Candidate best{shape, sample.merit(shape)};
+  Candidate best{shape, sample.jumps(shape)};
   const auto improves = [&](const SweepShape& step, double by) {
     const SweepShape& from = best.shape;
     const SweepShape to{from.radius + by * step.radius, from.offset + by * step.offset,
                         from.slope + by * step.slope, std::max(0.0, from.saturation + by * step.saturation),
                         from.noise};
-    const double merit = sample.merit(to);
-    if (!(merit > best.merit)) return false;
-    best = {to, merit};
+    const Jumps jumps = sample.jumps(to);
+    if (!(jumps.merit() > best.jumps.merit())) return false;
+    best = {to, jumps};
     return true;
   };
   for (int scale = 0; scale < kScales; ++scale) {
@@ -174,10 +185,11 @@ Candidate climb(Sample& sample, const SweepShape& shape, std::span<const SweepSh
 }  // namespace
 
 SweepShape fit_sweep_shape(const Action& action, Field& phi) {
-  constexpr double kNoiseInSteps = 0.25;
+  // Mirroring hardly changes the action, so the noise must; too much of it undoes the overrelaxation.
+  const double noise_in_steps = action.components == 1 ? 0.3 : 0.5;
   Sample sample(action, phi);
   const double step = sample.step();
-  const double noise = kNoiseInSteps * step;
+  const double noise = noise_in_steps * step;
   const double pull2 = sample.mean_pull2();
   const double per_pull2 = pull2 > 0 ? 1 / pull2 : 0;
   const double slope = sample.mean_overlap() * per_pull2;
@@ -186,12 +198,15 @@ SweepShape fit_sweep_shape(const Action& action, Field& phi) {
   std::vector<SweepShape> steps{{.slope = slope_step}, {.slope = 0.2 * slope, .saturation = 0.2 * per_pull2}};
   if (!action.potential->is_even()) steps.push_back({.offset = 0.2 * step});
   const Candidate point = climb(sample, {.slope = slope, .noise = noise}, steps);
+  if (sample.was_zero()) return point.shape;  // Zero has no direction for a radial move.
 
   const double radius = std::sqrt(sample.mean_square());
   steps = {{.radius = 0.2 * step},
            {.radius = -slope_step * sample.mean_overlap() / radius, .slope = slope_step}};
   const Candidate shell = climb(sample, {.radius = radius, .noise = noise}, steps);
-  return shell.merit > point.merit ? shell.shape : point.shape;
+  // Mirroring in a point also relaxes long waves, and wins until a thin shell has nearly stopped it.
+  constexpr double kShellAdvantage = 5;
+  return shell.jumps.square > kShellAdvantage * point.jumps.square ? shell.shape : point.shape;
 }
 
 }  // namespace leapfield
