@@ -23,9 +23,12 @@ double LocalSweep::sweep(Field& phi, const SweepShape& shape, RandomKey key, Tra
   }
 
   // A site's noise has 256 values; a width that varies from sweep to sweep fills the gaps between them.
+  const RandomStream choices(key, trajectory, Purpose::sweep_width, round);
   SweepShape varied = shape;
-  varied.noise *= 0.75 + 0.5 * RandomStream(key, trajectory, Purpose::sweep_width, round).uniform();
-  const int noisy_components = shape.radius == 0 ? action_.components : 1;
+  varied.noise *= 0.75 + 0.5 * choices.uniform(0);
+  // A site far from equilibrium may have its mirror image always refused, so some sweeps take plain steps.
+  const bool steps = choices.uniform(1) < 1.0 / 16;
+  const int noisy_components = steps || shape.radius == 0 ? action_.components : 1;
   const Trials trials(key, trajectory, Purpose::sweep_accept, round);
 
   const auto move = [&](SiteBatch& batch, Index chunk, int colour) {
@@ -39,7 +42,7 @@ double LocalSweep::sweep(Field& phi, const SweepShape& shape, RandomKey key, Tra
       }
     }
     gather(phi, chunks[chunk], colouring_.stripes(chunk, colour), batch);
-    batch.propose(varied);
+    steps ? batch.propose_step(2 * varied.noise) : batch.propose(varied);
     const Index accepted = batch.decide(trials, numbers);
     scatter(batch, chunks[chunk], colouring_.stripes(chunk, colour), phi);
     return accepted;

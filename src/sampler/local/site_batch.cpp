@@ -29,8 +29,9 @@ HWY_INLINE Vector over_components(Index i, Index components, Index stride, const
   return sum;
 }
 
+/// φ′ = 2c + sign φ + noise.
 template <bool kSingle>
-void mirror_in_point(SiteBatch& batch, const SweepShape shape) {
+void move_about_point(SiteBatch& batch, const SweepShape shape, double sign) {
   const Index components = kSingle ? 1 : batch.components;
   const Index stride = batch.stride;
   const Vector stiffness = broadcast(batch.stiffness);
@@ -48,7 +49,7 @@ void mirror_in_point(SiteBatch& batch, const SweepShape shape) {
       const Vector before = load(present + at);
       const Vector shift = noisy(at == i ? 2 * shape.offset : 0, shape.noise, noise + at);
       const Vector pulled = load(pull + at);
-      const Vector after = hn::MulAdd(gain, pulled, shift - before);
+      const Vector after = hn::MulAdd(gain, pulled, hn::MulAdd(broadcast(sign), before, shift));
       store(after, proposed + at, kLanes);
       return (after - before) * hn::MulSub(stiffness, after + before, pulled);
     });
@@ -101,9 +102,11 @@ void mirror_in_shell(SiteBatch& batch, const SweepShape shape) {
 
 void propose(SiteBatch& batch, const SweepShape& shape) {
   const bool single = batch.components == 1;
-  if (shape.radius == 0) return (single ? mirror_in_point<true> : mirror_in_point<false>)(batch, shape);
+  if (shape.radius == 0) return (single ? move_about_point<true> : move_about_point<false>)(batch, shape, -1);
   (single ? mirror_in_shell<true> : mirror_in_shell<false>)(batch, shape);
 }
+
+void propose_step(SiteBatch& batch, double width) { move_about_point<false>(batch, {.noise = width}, 1); }
 
 HWY_NOINLINE bool passes(const SiteBatch& batch, const Trials& trials, std::span<const Range> numbers,
                          Index i) {
@@ -157,6 +160,7 @@ namespace leapfield {
 namespace {
 
 HWY_EXPORT(propose);
+HWY_EXPORT(propose_step);
 HWY_EXPORT(decide);
 
 }  // namespace
@@ -179,6 +183,15 @@ SiteBatch::SiteBatch(const Action& action, int dimensions, Index capacity)
 
 void SiteBatch::propose(const SweepShape& shape) {
   HWY_DYNAMIC_DISPATCH(propose)(*this, shape);
+  evaluate_potential();
+}
+
+void SiteBatch::propose_step(double noise_width) {
+  HWY_DYNAMIC_DISPATCH(propose_step)(*this, noise_width);
+  evaluate_potential();
+}
+
+void SiteBatch::evaluate_potential() {
   potential->values(sites(present), potential_before.data());
   potential->values(sites(proposed), potential_after.data());
 }

@@ -13,10 +13,13 @@ struct SiteBatch {
   /// Fills `proposed` and the costs from `present`, `pull` and `noise`. What costs nothing is done to
   /// `present`.
   void propose(const SweepShape& shape);
+  /// The same for a plain random step, φ′ = φ + noise.
+  void propose_step(double noise_width);
   /// Tests each proposal by the trial of its number, and leaves the outcome in `proposed`. Returns how many
   /// passed.
   Index decide(const Trials& trials, std::span<const Range> numbers);
 
+  void evaluate_potential();
   /// The change of action, less the logarithm of the Jacobian.
   double total_cost(Index i) const { return cost[i] + (potential_after[i] - potential_before[i]); }
   Sites sites(const AlignedArray<double>& values) const { return {values.data(), stride, components, count}; }

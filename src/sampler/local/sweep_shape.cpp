@@ -58,7 +58,6 @@ class Sample {
 
   /// The width of a random step that half the sites accept.
   double step() const { return step_; }
-  bool was_zero() const { return was_zero_; }
   double mean_square() const { return mean(square_); }
   double mean_overlap() const { return mean(overlap_); }
   double mean_pull2() const { return mean(dots(batch_.pull.data(), batch_.pull.data())); }
@@ -113,26 +112,16 @@ class Sample {
   void shake() {
     constexpr int kSteps = 40;
     const double size = std::sqrt(mean(dots(batch_.present.data(), batch_.present.data())));
-    was_zero_ = size == 0;
-    step_ = was_zero_ ? 1 : size;
+    step_ = size > 0 ? size : 1;
     std::vector<std::uint32_t> luck(batch_.count);
-    std::vector<std::uint8_t> kicks(batch_.present.size());
+
     for (int round = 1; round <= kSteps; ++round) {
-      fixed_stream(Purpose::sweep_proposal, round).bytes(0, kicks);
+      fixed_stream(Purpose::sweep_proposal, round)
+          .bytes(0, std::span(batch_.noise.data(), batch_.noise.size()));
       fixed_stream(Purpose::sweep_accept, round).words(0, luck);
-      for (Index at = 0; at < batch_.present.size(); ++at) {
-        batch_.proposed[at] = batch_.present[at] + step_ * (kicks[at] - 127.5) / 128;
-      }
-      batch_.potential->values(batch_.sites(batch_.present), batch_.potential_before.data());
-      batch_.potential->values(batch_.sites(batch_.proposed), batch_.potential_after.data());
+      batch_.propose_step(step_);
       double accepted = 0;
       for (Index i = 0; i < batch_.count; ++i) {
-        batch_.cost[i] = 0;
-        for (Index at = i; at < batch_.present.size(); at += batch_.stride) {
-          const double before = batch_.present[at];
-          const double after = batch_.proposed[at];
-          batch_.cost[i] += (after - before) * (batch_.stiffness * (after + before) - batch_.pull[at]);
-        }
         if (!(luck[i] * 0x1p-32 < std::exp(-batch_.total_cost(i)))) continue;
         ++accepted;
         for (Index at = i; at < batch_.present.size(); at += batch_.stride)
@@ -148,7 +137,6 @@ class Sample {
   std::vector<double> square_;
   std::vector<double> overlap_;
   double step_ = 1;
-  bool was_zero_ = false;
 };
 
 struct Candidate {
@@ -198,7 +186,6 @@ SweepShape fit_sweep_shape(const Action& action, Field& phi) {
   std::vector<SweepShape> steps{{.slope = slope_step}, {.slope = 0.2 * slope, .saturation = 0.2 * per_pull2}};
   if (!action.potential->is_even()) steps.push_back({.offset = 0.2 * step});
   const Candidate point = climb(sample, {.slope = slope, .noise = noise}, steps);
-  if (sample.was_zero()) return point.shape;  // Zero has no direction for a radial move.
 
   const double radius = std::sqrt(sample.mean_square());
   steps = {{.radius = 0.2 * step},
