@@ -1,5 +1,7 @@
 #include "sampler/cluster/forest.hpp"
 
+#include <functional>
+#include <numeric>
 #include <utility>
 
 #include "lattice/simd.hpp"
@@ -157,6 +159,7 @@ void unite(const Block& block, const Bonds& bonds, Range sites, Node* parent, Si
       const Word* wraps = &bonds.first_layer[axis][begin >> 6];
       Word* left_over = &pending[axis][begin >> 6];
       const Index words = (end - begin) >> 6;
+      if (std::reduce(left_over, left_over + words, Word{0}, std::bit_or()) == 0) continue;
       PieceBits chosen;
       for (Index word = 0; word < words; ++word) chosen[word] = std::exchange(left_over[word], 0);
       if ((sites.begin > 0 && begin - back < sites.begin) ||
@@ -187,13 +190,21 @@ void tie_to_ghost(const Bonds& bonds, Range sites, Node* parent, Node ghost) {
   edges.finish();
 }
 
-/// Whether a parent of one of `sites` is a site below `limit`.
-bool reach_below(const Node* parent, Range sites, Index limit) {
-  auto lowest = hn::Set(Unsigned(), static_cast<std::uint32_t>(limit));
-  for (Index site = sites.begin; site < sites.end; site += kSingleLanes) {
-    lowest = hn::Min(lowest, hn::BitCast(Unsigned(), hn::LoadU(Ints(), parent + site)));
+/// Points those of `sites` whose parent is a site below `limit` at their roots.
+void shorten_paths(Forest& forest, Range sites, Index limit) {
+  const Ints ints;
+  Node* parent = forest.parents();
+  for (Index at = sites.begin; at < sites.end; at += kWordSites) {
+    Word leaving = 0;
+    for (Index i = 0; i < kWordSites; i += kSingleLanes) {
+      const auto above = hn::BitCast(Unsigned(), hn::Load(ints, parent + at + i));
+      leaving |= to_bits(Unsigned(), above < hn::Set(Unsigned(), static_cast<std::uint32_t>(limit))) << i;
+    }
+    for (leaving &= first_bits(sites.end - at); leaving != 0; leaving &= leaving - 1) {
+      const auto site = static_cast<Node>(at + std::countr_zero(leaving));
+      std::atomic_ref(parent[site]).store(forest.root(site), std::memory_order_relaxed);
+    }
   }
-  return hn::GetLane(hn::MinOfLanes(Unsigned(), lowest)) < limit;
 }
 
 }  // namespace leapfield::HWY_NAMESPACE
@@ -206,7 +217,7 @@ namespace {
 HWY_EXPORT(plant);
 HWY_EXPORT(unite);
 HWY_EXPORT(tie_to_ghost);
-HWY_EXPORT(reach_below);
+HWY_EXPORT(shorten_paths);
 
 /// Each slab has a ghost on a cache line of its own.
 constexpr Node kGhostSpacing = kCacheLine / sizeof(Node);
@@ -245,22 +256,18 @@ void Forest::spread(Range slab, Range sites, std::uint8_t* values) {
   const Node* parent = parents();
   // Another slab's values are final only at its roots, which its own thread rewrites unchanged. And if
   // another thread moves a parent here, it is to a root.
+  if (slab.begin > 0) HWY_DYNAMIC_DISPATCH(shorten_paths)(*this, sites, slab.begin);
   const auto copy = [values](Index from, Index to) {
     std::atomic_ref(values[to])
         .store(std::atomic_ref(values[from]).load(std::memory_order_relaxed), std::memory_order_relaxed);
   };
   constexpr Index kAtOnce = 16;
   Index site = sites.begin;
-  if (slab.begin == 0 || !HWY_DYNAMIC_DISPATCH(reach_below)(parent, sites, slab.begin)) {
-    for (; site + kAtOnce <= sites.end; site += kAtOnce) {
+  for (; site + kAtOnce <= sites.end; site += kAtOnce) {
 #pragma GCC unroll 16
-      for (Index i = 0; i < kAtOnce; ++i) copy(parent[site + i], site + i);
-    }
+    for (Index i = 0; i < kAtOnce; ++i) copy(parent[site + i], site + i);
   }
-  for (; site < sites.end; ++site) {
-    const Node from = parent[site];
-    copy(from >= 0 && from < slab.begin ? root(from) : from, site);
-  }
+  for (; site < sites.end; ++site) copy(parent[site], site);
 }
 
 }  // namespace leapfield
