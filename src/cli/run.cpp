@@ -59,7 +59,7 @@ void print_summary(const Study& study, SessionResult result, bool as_json) {
 }
 
 void execute(const Arguments& arguments, const Communicator& world) {
-  const Study whole = arguments.study.read();
+  const Study whole = arguments.study.read(world);
   if (arguments.part < 1 || arguments.part > std::min(arguments.parts, std::ssize(whole.points))) {
     throw InputError(fmt::format("--part must be from 1 to --parts, and the input has only {} runs.",
                                  whole.points.size()));

@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "input/input.hpp"
 #include "input/value.hpp"
+#include "run/adoption.hpp"
 
 namespace leapfield {
 
@@ -20,10 +21,13 @@ struct StudyOptions {
     return own;
   }
 
-  Study read() const {
+  /// Collective.
+  Study read(const Communicator& ranks = Communicator::self()) const {
     std::vector<std::string> all = overrides;
     if (!output.empty()) all.push_back("run.output=" + to_toml(Value{output}));
-    return read_study(input, all);
+    Study study = read_study(input, all);
+    adopt_earlier_runs(study, ranks);
+    return study;
   }
 };
 

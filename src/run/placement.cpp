@@ -68,7 +68,6 @@ Study part_of(Study study, Index part, Index parts) {
 }
 
 void reserve_folders(const Study& study) {
-  if (!study.is_scan) return;
   for (const Input& input : study.points) RunFolder{*input.run.output}.reserve();
 }
 

@@ -22,7 +22,7 @@ std::vector<Placement> place_points(const Study& study, int ranks,
 /// Keeps the points `part`, `part + parts`, ..., counted from 1.
 Study part_of(Study study, Index part, Index parts);
 
-/// Makes the folders of a scan's runs, so that `status` knows of those that have not begun.
+/// Makes the folders of the runs, so that `status` knows of those that have not begun.
 void reserve_folders(const Study& study);
 
 /// The value of --ranks. Throws InputError.

@@ -162,9 +162,9 @@ SessionResult run_session(const Input& input, const fs::path& scan, const Commun
   const bool is_cut_short =
       commit.trajectories < beginning.stored_target && commit.trajectories >= input.run.trajectories;
   if (damage) display.warn(*damage + ". Falling back to the checkpoint before.");
-  display.say(fmt::format("{} {} on {}×{} ranks with up to {} threads each, seed {}, {}",
-                          size_name(input.size), input.action.model, geometry.block().grid[0],
-                          geometry.block().grid[1], thread_count(), *beginning.provenance.input.run.seed,
+  display.say(fmt::format("{} {} on {}×{} ranks of {} thread{}, seed {}, {}", size_name(input.size),
+                          input.action.model, geometry.block().grid[0], geometry.block().grid[1],
+                          thread_count(), thread_count() > 1 ? "s" : "", *beginning.provenance.input.run.seed,
                           resumes ? fmt::format("resuming after trajectory {}", commit.trajectories)
                                   : "starting from " + beginning.provenance.origin));
   Session session(std::move(beginning), geometry, lock, pacer, display);

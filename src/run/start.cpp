@@ -20,19 +20,12 @@ namespace fs = std::filesystem;
 bool starts_from_file(const Input& input) { return input.run.start != "cold" && input.run.start != "hot"; }
 
 void refuse_changes(const Input& stored, const Input& input) {
-  for (const Key& key : all_keys()) {
-    if (key.may_change || (key.name == "run.seed" && !input.run.seed)) continue;
-    const auto text_of = [&](const Input& one) {
-      const std::optional<Value> value = key.write(one);
-      return value ? to_toml(*value) : "left out";
-    };
-    if (text_of(input) == text_of(stored)) continue;
-    throw InputError(fmt::format(
-        "{0} is {1}, but the run in {2} has {3}, and a chain cannot change on its way. Put the value back, "
-        "or give "
-        "another run.output (with run.start = {4} to begin from this run's field).",
-        key.name, text_of(input), *input.run.output, text_of(stored), to_toml(Value{*input.run.output})));
-  }
+  const std::optional<Change> change = first_change(stored, input);
+  if (!change) return;
+  throw InputError(fmt::format(
+      "{} is {}, but the run in {} has {}, and a chain cannot change on its way. Put the value back, or give "
+      "another run.output (with run.start = {} to begin from this run's field).",
+      change->key, change->asked, *input.run.output, change->stored, to_toml(Value{*input.run.output})));
 }
 
 /// The last field of run.start.
@@ -97,6 +90,18 @@ Index draw_seed(const Communicator& ranks) {
 }
 
 }  // namespace
+
+std::optional<Change> first_change(const Input& stored, const Input& input) {
+  for (const Key& key : all_keys()) {
+    if (key.may_change || (key.name == "run.seed" && !input.run.seed)) continue;
+    const auto text_of = [&](const Input& one) {
+      const std::optional<Value> value = key.write(one);
+      return value ? to_toml(*value) : "left out";
+    };
+    if (text_of(input) != text_of(stored)) return Change{key.name, text_of(stored), text_of(input)};
+  }
+  return {};
+}
 
 RandomKey random_key(const Input& input, const std::string& start) {
   const ActionSettings& action = input.action;

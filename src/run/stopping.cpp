@@ -36,7 +36,8 @@ void catch_signal(int number) {
 }  // namespace
 
 const char* describe(Stop stop) {
-  constexpr std::array kNames{"nothing", "a STOP file", "run.walltime", "SIGUSR1", "SIGTERM or SIGINT"};
+  constexpr std::array kNames{"nothing", "a STOP file", "run.walltime", "SIGUSR1",
+                              "SIGTERM, SIGINT or SIGHUP"};
   return kNames.at(static_cast<int>(stop));
 }
 
@@ -45,6 +46,7 @@ void catch_user_signal() { catch_signal(SIGUSR1); }
 void catch_termination() {
   catch_signal(SIGTERM);
   catch_signal(SIGINT);
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) catch_signal(SIGHUP);  // unless under nohup
 }
 
 double seconds_since_start() { return program_clock.seconds(); }

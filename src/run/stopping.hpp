@@ -16,7 +16,7 @@ const char* describe(Stop stop);
 
 /// From now on SIGUSR1 only asks for a stop. Call it first of all, since a scheduler may send it at any time.
 void catch_user_signal();
-/// The same for SIGTERM and SIGINT.
+/// The same for SIGTERM, SIGINT and SIGHUP.
 void catch_termination();
 
 double seconds_since_start();

@@ -60,7 +60,7 @@ SessionResult run_study(const Study& study, const Study& whole, const Communicat
   const std::vector<Placement> placements = place_points(study, world.size(), memory);
   on_root(world, [&] {
     check_study(study, world.size());
-    reserve_folders(whole);
+    if (whole.is_scan) reserve_folders(whole);
   });
 
   std::map<int, Communicator> groups;  // by size

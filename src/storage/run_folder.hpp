@@ -32,7 +32,7 @@ struct RunFolder {
   bool holds_run() const;
 };
 
-/// The runs of a scan have their folders before they begin.
+/// Queued runs have their folders before they begin.
 enum class Unbegun { skipped, included };
 
 /// The runs that each path is or holds at any depth, each once, with numbers in names sorted by value. A file

@@ -39,7 +39,8 @@ void time_storage(const fs::path& parent, const LatticeSize& size, Index traject
       .recipe = Recipe()};
   Row row{.trajectory = {Phase::production, 0}, .summary = {.magnetization = {0}}};
 
-  // A virtual machine is slow to use memory for the first time, which would count against whoever writes first.
+  // A virtual machine is slow to use memory for the first time, which would count against whoever writes
+  // first.
   plain_write_seconds(folder.path, static_cast<Index>(disk_needed(provenance.input)));
 
   const Stopwatch watch;
@@ -48,6 +49,9 @@ void time_storage(const fs::path& parent, const LatticeSize& size, Index traject
   while (++row.trajectory.number <= trajectories) writer->record(row, field);
   writer->commit(field, {}, "{}");
   const double seconds = watch.seconds();
+
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
 
   const Commit commit = writer->committed();
   ++provenance.input.run.trajectories;
@@ -61,8 +65,7 @@ void time_storage(const fs::path& parent, const LatticeSize& size, Index traject
   const std::size_t files = folder.configuration_files().size();
   fs::remove_all(folder.path);
   const double plain = plain_write_seconds(folder.path, bytes);
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
+
   fmt::print(
       "{} × {}: {:.2f} GB, {} configuration files, {:.2f} s; plain {:.2f} s; ratio {:.2f}; rewriting the "
       "history {:.2f} s; "

@@ -54,3 +54,12 @@ def test_a_signal_to_one_group_stops_the_others(leapfield):
     assert summary["outcome"] == "paused"
     assert [run["state"] for run in summary["runs"]] == ["stopped"] * 2 + ["not begun"] * 2
     assert len(list((leapfield.folder / "scan").iterdir())) == 4
+
+
+def test_a_run_is_not_made_again_when_more_is_scanned(leapfield):
+    keys = {"run.warmup": 0}
+    for change, made in ({}, 100), ({"action.lambda": [0.5, 1]}, 100), ({"run.replicas": 2}, 200):
+        keys.update(change)
+        assert leapfield.json("run", leapfield.input("scan", keys))["made"] == made
+    status = leapfield.json("status", "scan")
+    assert status["complete"] and len(status["runs"]) == 4
