@@ -19,6 +19,8 @@ void skip_discovery() {
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Lone processes would all share one, and fail to start when another is just removing it.
+  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   setenv("HWLOC_COMPONENTS", "-gl,-opencl", 0);
 }
 

@@ -30,7 +30,11 @@ function(leapfield_tests name)
                      --gtest_filter=*Distributed*)
     list(APPEND names ${name}_on_${ranks}_ranks)
   endforeach()
-  set_tests_properties(${names} PROPERTIES ENVIRONMENT "${LEAPFIELD_TEST_ENVIRONMENT};RC_PARAMS=seed=1" TIMEOUT 600)
+  foreach(test ${names})
+    # Two mpiruns that start at once can fail over a shared session folder.
+    set(own RC_PARAMS=seed=1 OMPI_MCA_orte_top_session_dir=${CMAKE_CURRENT_BINARY_DIR}/${test}.mpi)
+    set_tests_properties(${test} PROPERTIES ENVIRONMENT "${LEAPFIELD_TEST_ENVIRONMENT};${own}" TIMEOUT 600)
+  endforeach()
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -93,11 +93,12 @@ void add_resources(Values& values, const JobRequest& request) {
   values["setup"] = fmt::format("{}", fmt::join(request.setup, "\n"));
   values["launcher"] = request.launcher;
   if (!request.launcher.empty() || ranks == 1) return;
+  // Two mpiruns that start at once on a node, as those of an array do, can fail over a shared session folder.
+  std::string& launcher = values["launcher"] = fmt::format(
+      R"(OMPI_MCA_orte_top_session_dir="${{TMPDIR:-/tmp}}/ompi.$HOSTNAME.$UID.$$" mpirun -n {})", ranks);
   // Left to itself, mpirun binds all the threads of a rank to one core.
-  values["launcher"] = fmt::format("mpirun -n {}", ranks) +
-                       (request.threads > 1 ? fmt::format(" --map-by ppr:{}:node:PE={}",
-                                                          ranks / request.nodes, request.threads)
-                                            : "");
+  if (request.threads > 1)
+    launcher += fmt::format(" --map-by ppr:{}:node:PE={}", ranks / request.nodes, request.threads);
 }
 
 std::string input_lines(const fs::path& input) {

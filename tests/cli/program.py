@@ -3,7 +3,9 @@ import json
 import os
 import re
 import subprocess
+import tempfile
 import time
+import uuid
 from pathlib import Path
 
 import h5py
@@ -45,6 +47,8 @@ class Program:
 
     def start(self, *arguments, ranks=1, env=None, **options):
         launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
+        # Two mpiruns that start at once can fail over a shared session folder.
+        own = {"OMPI_MCA_orte_top_session_dir": f"{tempfile.gettempdir()}/ompi.test.{uuid.uuid4().hex}"}
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         return subprocess.Popen(
             [*launcher, BINARY, *map(str, arguments)],
@@ -52,7 +56,7 @@ class Program:
             encoding="utf-8",
             errors="replace",
             stdin=subprocess.DEVNULL,
-            env={**os.environ, **(env or {})},
+            env={**os.environ, **(own if launcher else {}), **(env or {})},
             **options,
         )
 

@@ -244,3 +244,10 @@ def test_the_examples_of_the_manual_work(leapfield, monkeypatch):
         (leapfield.folder / "example.toml").write_text(text, encoding="utf-8")
         counts.append(len(leapfield.json("check", "example.toml")["runs"]))
     assert counts == [1, 20]
+
+
+def test_commands_that_start_at_once_do_not_disturb_each_other(leapfield, monkeypatch):
+    # With nowhere to make it, the session folder that they would fight over shows itself at once.
+    monkeypatch.setenv("OMPI_MCA_orte_tmpdir_base", str(leapfield.input()))
+    for process in [leapfield.start("check", "run.toml") for _ in range(4)]:
+        assert "valid" in finish(process).stdout

@@ -158,6 +158,7 @@ def test_a_signalled_job_requeues_and_ends_with_the_bits_of_an_uninterrupted_run
     whole = leapfield.run("whole", keys, ranks=2)
     slurm.wait_for_jobs()
     assert "paused, with exit status 0" in logs(run) and "complete, with exit status 0" in logs(run)
+    assert "Submitted" not in logs(run)
     assert "Restarts=1" in slurm("scontrol", "show", "job", job) and logs(run).count("on 2×1 ranks") == 2
     assert_same_bits(run, whole)
 
