@@ -1,5 +1,8 @@
 #include "lattice/vector_math.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "lattice/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -15,28 +18,35 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 int width() { return static_cast<int>(hn::Lanes(hn::ScalableTag<double>())); }
 
-void apply_to_all(Elementary function, double* values, Index count) {
+/// Highway's functions give finite rubbish outside their ranges, which a diverging trajectory could turn
+/// into a low action. There the C library takes over.
+template <class Fast>
+HWY_INLINE void map(double* values, Index count, double lowest, double highest, const Fast& fast,
+                    double (*slow)(double)) {
   const hn::ScalableTag<double> d;
   for (Index i = 0; i < count; i += width()) {
-    auto x = hn::LoadU(d, values + i);
-    switch (function) {
-      case Elementary::sin:
-        x = hn::Sin(d, x);
-        break;
-      case Elementary::cos:
-        x = hn::Cos(d, x);
-        break;
-      case Elementary::exp:
-        x = hn::Exp(d, hn::Min(x, hn::Set(d, 706.0)));
-        break;
-      case Elementary::log:
-        x = hn::Log(d, x);
-        break;
-      case Elementary::sqrt:
-        x = hn::Sqrt(x);
-        break;
+    const auto x = hn::LoadU(d, values + i);
+    if (hn::AllTrue(d, hn::And(x >= hn::Set(d, lowest), x <= hn::Set(d, highest)))) {
+      hn::StoreU(fast(d, x), d, values + i);
+    } else {
+      std::transform(values + i, values + i + width(), values + i, slow);
     }
-    hn::StoreU(x, d, values + i);
+  }
+}
+
+void apply_to_all(Elementary function, double* values, Index count) {
+  switch (function) {
+    case Elementary::sin:
+      return map(values, count, -3e4, 3e4, [](auto d, auto x) HWY_ATTR { return hn::Sin(d, x); }, std::sin);
+    case Elementary::cos:
+      return map(values, count, -3e4, 3e4, [](auto d, auto x) HWY_ATTR { return hn::Cos(d, x); }, std::cos);
+    case Elementary::exp:
+      return map(values, count, -700, 700, [](auto d, auto x) HWY_ATTR { return hn::Exp(d, x); }, std::exp);
+    case Elementary::log:
+      return map(
+          values, count, 1e-300, 1e300, [](auto d, auto x) HWY_ATTR { return hn::Log(d, x); }, std::log);
+    case Elementary::sqrt:
+      return map(values, count, 0, 1e300, [](auto, auto x) HWY_ATTR { return hn::Sqrt(x); }, std::sqrt);
   }
 }
 

@@ -1,6 +1,7 @@
 // The number type on which a potential's formula runs: several sites at once.
 #pragma once
 
+#include <array>
 #include <cstring>
 
 #include "lattice/vector_math.hpp"
@@ -40,10 +41,17 @@ struct Batch {
 
  private:
   Batch mapped(Elementary function) const {
-    double values[Width];
-    store(values);
-    apply(function, values, Width);
-    return load(values);
+    std::array<double, Width> values;
+    store(values.data());
+    return load(applied(function, values).data());
+  }
+
+  // Declared free of side effects, so that a value which only a derivative was wanted of is never computed.
+  [[gnu::pure, gnu::noinline]] static std::array<double, Width> applied(
+      Elementary function, const std::array<double, Width>& arguments) {
+    std::array<double, Width> values = arguments;
+    apply(function, values.data(), Width);
+    return values;
   }
 };
 

@@ -1,6 +1,7 @@
 // The sums over a field that every trajectory records, and from which the scalar observables follow.
 #pragma once
 
+#include <numeric>
 #include <vector>
 
 #include "actions/action.hpp"
@@ -15,6 +16,10 @@ struct Summary {
   /// F = |Σ_x φ(x) exp(2πi x_0/L_0)|²/V, summed over components: V m² at the lowest momentum along axis 0.
   double lowest_mode = 0;
   std::vector<double> magnetization;  ///< Σφ/V, for each component
+
+  double m_squared() const {
+    return std::inner_product(magnetization.begin(), magnetization.end(), magnetization.begin(), 0.0);
+  }
 };
 
 /// Measures fields of one geometry and action in a single pass. Both must outlive it.

@@ -1,1 +1,1 @@
-leapfield_library(tuning PUBLIC leapfield_sampler PRIVATE leapfield_statistics nlohmann_json::nlohmann_json)
+leapfield_library(tuning PUBLIC leapfield_sampler leapfield_statistics PRIVATE nlohmann_json::nlohmann_json)

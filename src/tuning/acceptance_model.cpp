@@ -42,6 +42,10 @@ double symmetric_acceptance(double energy_change) { return 2 / (1 + std::exp(std
 
 double ErrorLaw::operator()(double step) const { return coefficient * std::pow(step, power); }
 
+double working_power(Integrator integrator) {
+  return 2.0 * scheme_of(integrator).order + (integrator == Integrator::leapfrog ? 0 : 2);
+}
+
 Forecast forecast(const ErrorLaw& law, const Recipe& recipe) {
   constexpr int kPoints = 32;
   Forecast mean{0, 0};

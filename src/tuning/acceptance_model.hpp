@@ -24,6 +24,10 @@ struct ErrorLaw {
   double operator()(double step) const;
 };
 
+/// The power that holds around useful steps. The schemes other than leapfrog have so small a leading error
+/// that the next one dominates there.
+double working_power(Integrator integrator);
+
 /// Means over the jitter of a recipe's trajectories.
 struct Forecast {
   double acceptance;

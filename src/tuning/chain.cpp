@@ -17,7 +17,7 @@ struct Chain::Parts {
   Sampler sampler;
   Warmup warmup;
   Index production = 0;
-  Health health;
+  HealthMonitor health;
   Row row;
   std::vector<std::string> warnings;
 
@@ -41,7 +41,8 @@ struct Chain::Parts {
   void produce() {
     row.trajectory = {Phase::production, ++production};
     row.reversibility.reset();
-    if (Health::tests_reversibility(production)) row.reversibility = sampler.irreversibility(row.trajectory);
+    if (HealthMonitor::tests_reversibility(production))
+      row.reversibility = sampler.irreversibility(row.trajectory);
     row.transition = sampler.iterate(row.trajectory);
     row.summary = sampler.sample().summary;
     if (auto warning = health.check(row)) warnings.push_back(*std::move(warning));

@@ -7,7 +7,7 @@ namespace leapfield {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, mass_matrix, fourier_mass2, splitting, zero_mode, integrator,
                                    step_size, length, jitter, nuts, max_depth, precision, cluster_updates,
                                    local_sweeps, reflection)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traits, curvature, softness, roughness, ordered)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traits, curvature, softness, amplitude_softness, roughness, ordered, order)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BinnedSeries, bins, bin_size, pending, pending_count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, count, abs_m, m2, lowest_mode, probes, curvature, curvature2,
                                    action_series, abs_m_series)
@@ -17,7 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, integrator, step_size, cost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarmupState, stage, round, left, made, survey_length, recipe, leniency,
                                    leniency_decay, target, stationary, traits, window, averaging, record,
                                    trials)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Health, rejections_in_a_row, rejections_to_report, diverged, irreversible)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HealthMonitor, rejections_in_a_row, rejections_to_report, diverged,
+                                   irreversible)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepShape, radius, offset, slope, saturation, noise)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChainState, warmup, production, force_is_known, health)
 

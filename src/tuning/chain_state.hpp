@@ -14,7 +14,7 @@ struct ChainState {
   Index production = 0;  ///< trajectories made
   bool force_is_known = false;
   std::optional<SweepShape> sweep_shape;
-  Health health;
+  HealthMonitor health;
 };
 
 /// Doubles round-trip. Members' names are the keys, so they are part of the file format.

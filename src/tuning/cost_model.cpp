@@ -9,13 +9,13 @@ namespace {
 
 // By dimension, from tests/benchmarks on lattices of about 10⁵ sites.
 using ByDimension = std::array<double, 4>;
-constexpr ByDimension kStencilForce{0.3, 0.3, 0.4, 0.55};
-constexpr ByDimension kSingleSolve{2.0, 0.9, 1.0, 1.4};
-constexpr ByDimension kDoubleSolve{2.0, 1.5, 1.9, 2.6};
-constexpr ByDimension kEnergy{0.3, 0.3, 0.35, 0.45};
-constexpr ByDimension kClusterUpdate{1.0, 1.3, 1.9, 2.6};
-constexpr ByDimension kSweep{1.2, 1.2, 1.3, 1.5};
-constexpr double kKickAndDrift = 0.4;
+constexpr ByDimension kStencilForce{0.3, 0.3, 0.45, 0.65};
+constexpr ByDimension kSingleSolve{1.8, 0.95, 1.0, 1.3};
+constexpr ByDimension kDoubleSolve{2.0, 1.6, 2.0, 2.6};
+constexpr ByDimension kEnergy{0.3, 0.3, 0.4, 0.5};
+constexpr ByDimension kClusterUpdate{1.4, 1.6, 2.4, 3.4};
+constexpr ByDimension kSweep{2.0, 2.0, 2.2, 2.8};
+constexpr double kKickAndDrift = 0.35;
 constexpr double kNoise = 1.0;
 
 }  // namespace
@@ -41,8 +41,8 @@ double CostModel::trajectory_overhead(const Recipe& recipe) const {
 double CostModel::updates(const Recipe& recipe) const {
   if (recipe.cluster_updates == 0) return 0;
   const int d = dimensions - 1;
-  return kEnergy[d] +
-         recipe.cluster_updates * (kClusterUpdate[d] / components + recipe.local_sweeps * kSweep[d]);
+  return kEnergy[d] + recipe.cluster_updates * (kClusterUpdate[d] + recipe.local_sweeps * kSweep[d]) *
+                          (1 + 1.0 / components) / 2;
 }
 
 double CostModel::iteration(const Recipe& recipe, double steps) const {

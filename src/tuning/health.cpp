@@ -7,7 +7,7 @@
 
 namespace leapfield {
 
-std::optional<std::string> Health::check(const Row& row) {
+std::optional<std::string> HealthMonitor::check(const Row& row) {
   // Single-precision kicks leave about 1e-7.
   constexpr double kReversible = 1e-4;
   const Index number = row.trajectory.number;

@@ -8,7 +8,7 @@
 
 namespace leapfield {
 
-struct Health {
+struct HealthMonitor {
   Index rejections_in_a_row = 0;
   Index rejections_to_report = 50;
   bool diverged = false;

@@ -49,6 +49,24 @@ void check_request(const Request& request, const Action& action) {
           "Remove them.");
 }
 
+Request request_for(const Recipe& recipe) {
+  return {.mass_matrix = recipe.mass_matrix,
+          .fourier_mass2 = recipe.fourier_mass2,
+          .splitting = recipe.splitting,
+          .zero_mode = recipe.zero_mode,
+          .integrator = recipe.integrator,
+          .step_size = recipe.step_size,
+          .nuts = recipe.nuts,
+          .max_depth = recipe.max_depth,
+          .length = recipe.length,
+          .jitter = recipe.jitter,
+          .precision = recipe.precision,
+          .cluster_updates = recipe.cluster_updates,
+          .local_sweeps = recipe.local_sweeps,
+          .reflection = recipe.reflection,
+          .warmup = 0};
+}
+
 std::string to_toml(const Recipe& recipe) {
   std::string text = fmt::format("[hmc]\nmass_matrix = \"{}\"\n", name_of(recipe.mass_matrix));
   if (recipe.mass_matrix == MassMatrix::fourier)

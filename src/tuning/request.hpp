@@ -43,6 +43,9 @@ struct Action;
 /// it is read.
 void check_request(const Request& request, const Action& action);
 
+/// Asks for exactly this recipe, with no warm-up.
+Request request_for(const Recipe& recipe);
+
 /// The [hmc] and [cluster] tables that ask for exactly this recipe.
 std::string to_toml(const Recipe& recipe);
 

@@ -20,7 +20,8 @@ class Strategy {
 
   /// All that theory can choose. The integrator and the step size are first estimates.
   Recipe recipe_for(const Traits& traits) const;
-  /// The same for a field that may be far from equilibrium.
+  /// The same for a field that may be far from equilibrium. It has cluster updates if it may, so that neither
+  /// domain walls nor a barrier that HMC cannot cross falsify the traits.
   Recipe recipe_for_start(const Traits& traits) const;
 
   /// The recipe at another step size, with the length that follows if the number of steps is given.
@@ -35,11 +36,22 @@ class Strategy {
                         std::optional<double> acceptance) const;
 
  private:
-  void choose_updates(Recipe& recipe, const Traits& traits) const;
+  /// What moves the field best.
+  enum class Regime {
+    weak,      ///< Fourier-accelerated trajectories
+    heavy,     ///< trajectories of unit mass, since the mass leaves all modes with much the same frequency
+    middling,  ///< trajectories of unit mass, with sweeps and clusters
+    strong,    ///< sweeps and clusters, with short trajectories
+  };
+
+  Regime regime_of(const Traits& traits) const;
+  bool may_cluster() const;
+  bool has_defects(const Traits& traits) const;
+  Recipe choose(const Traits& traits, int fewest_cluster_updates) const;
+  void choose_updates(Recipe& recipe, const Traits& traits, int fewest_cluster_updates) const;
   void choose_mass_matrix(Recipe& recipe, const Traits& traits) const;
   void choose_trajectory(Recipe& recipe, const Traits& traits) const;
   double natural_length(const Recipe& recipe, const Traits& traits) const;
-  bool may_cluster() const;
 
   const Geometry& geometry_;
   const Action& action_;

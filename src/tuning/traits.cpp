@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "sampler/field_algebra.hpp"
 #include "sampler/start.hpp"
@@ -19,8 +18,10 @@ Traits guess_traits(const Action& action, int dimensions) {
   const double curvature = std::max({at_minimum, aside, 1e-12 / (width * width)});
   return {.curvature = curvature,
           .softness = curvature,
+          .amplitude_softness = curvature,
           .roughness = std::abs(aside - at_minimum),
-          .ordered = false};
+          .ordered = std::abs(minimum) > 2 * width,
+          .order = std::abs(minimum)};
 }
 
 void BinnedSeries::add(double value) {
@@ -36,8 +37,7 @@ void BinnedSeries::add(double value) {
 }
 
 void Window::add(const Summary& summary) {
-  const std::vector<double>& m = summary.magnetization;
-  const double square = std::inner_product(m.begin(), m.end(), m.begin(), 0.0);
+  const double square = summary.m_squared();
   count += 1;
   abs_m += std::sqrt(square);
   m2 += square;
@@ -69,7 +69,7 @@ Traits Window::traits(const Traits& previous, const Geometry& geometry, const Ac
   traits.roughness = std::sqrt(std::max(curvature2 / probes - mean * mean, 0.0));
   // In equilibrium ⟨V″⟩ ≥ 1/χ > 0, but on the way there it can be anything.
   traits.curvature = mean > 0 ? mean : std::max(traits.roughness, previous.curvature / 2);
-  traits.softness = traits.curvature;
+  traits.softness = traits.amplitude_softness = traits.curvature;
   if (count < kFewestForVariance) return traits;
 
   const auto volume = static_cast<double>(geometry.volume());
@@ -78,10 +78,14 @@ Traits Window::traits(const Traits& previous, const Geometry& geometry, const Ac
   const double spread = std::max(m2 / count - order * order, 0.0);
   // About a zero mean, the spread of |m| would be order²/2N.
   traits.ordered = spread < order * order / (10 * components);
-  const double zero_mode = volume * (traits.ordered ? spread : m2 / count / components);
-  const double variance = std::max(zero_mode, lowest_mode / count / components);
+  traits.order = order;
   // A field that is all but free has its mass known better from the curvature than from a variance.
-  if (traits.roughness > 1e-3 * traits.curvature) traits.softness = std::min(1 / variance, traits.curvature);
+  if (traits.roughness < 1e-3 * traits.curvature) return traits;
+  const auto softness_with = [&](double variance_of_m) {
+    return 1 / std::max({volume * variance_of_m, lowest_mode / count / components, 1 / traits.curvature});
+  };
+  traits.amplitude_softness = softness_with(spread);
+  traits.softness = traits.ordered ? traits.amplitude_softness : softness_with(m2 / count / components);
   return traits;
 }
 

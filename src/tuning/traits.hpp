@@ -12,10 +12,13 @@ struct Traits {
   double curvature = 1;
   /// One over the variance of the softest mode: the squared mass that it feels over long times.
   double softness = 1;
+  /// The same for fluctuations of |m| alone, which is what is left when cluster updates turn its direction.
+  double amplitude_softness = 1;
   /// The standard deviation of ∂²V/∂φ² over the sites. Zero for a free field.
   double roughness = 0;
   /// Whether |m| stays well away from zero.
   bool ordered = false;
+  double order = 0;  ///< ⟨|m|⟩
 };
 
 /// A guess from the action alone.

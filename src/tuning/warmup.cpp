@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "sampler/integrator.hpp"
-
 namespace leapfield {
 namespace {
 
@@ -41,7 +39,7 @@ Warmup::Warmup(const Geometry& geometry, const Action& action, const Request& re
     : geometry_(geometry), action_(action), strategy_(geometry, action, request) {
   state_.traits = guess_traits(action, geometry.dimensions());
   if (request.warmup == 0) {
-    state_.recipe = strategy_.recipe_for(state_.traits);
+    state_.recipe = strategy_.recipe_for_start(state_.traits);
     state_.target = request.target_acceptance.value_or(kSearchAcceptance);
     state_.stage = WarmupStage::done;
     return;
@@ -107,7 +105,7 @@ double Warmup::cap() const {
   return request.step_size ? *request.step_size : *request.length / static_cast<double>(*request.steps);
 }
 
-ErrorLaw Warmup::law() const { return state_.record.fit(2.0 * scheme_of(state_.recipe.integrator).order); }
+ErrorLaw Warmup::law() const { return state_.record.fit(working_power(state_.recipe.integrator)); }
 
 void Warmup::begin(WarmupStage stage, Index automatic_length, double share) {
   state_.round = stage == state_.stage && state_.made > 0 ? state_.round + 1 : 0;
@@ -229,7 +227,8 @@ void Warmup::end_confirmation() {
   const bool keeps_target = request.target_acceptance || state_.round >= 2;
   if (strategy_.tunes_step()) {
     const std::optional<double> acceptance = keeps_target ? std::optional(state_.target) : std::nullopt;
-    state_.recipe = strategy_.with_best_step(state_.recipe, law(), std::min(cap(), 1.5 * before), acceptance);
+    state_.recipe =
+        strategy_.with_best_step(state_.recipe, law(), std::min(cap(), 1.25 * before), acceptance);
   }
   const double expected = forecast(law(), state_.recipe).acceptance;
   if (!keeps_target) state_.target = expected;
@@ -238,8 +237,9 @@ void Warmup::end_confirmation() {
   const double change =
       std::abs(expected - forecast(law(), strategy_.with_step(state_.recipe, before)).acceptance);
   const int rounds = state_.round + 1;
-  const bool settled =
-      rounds >= kConfirmations && (change < 0.02 || rounds >= 3 * kConfirmations || request.warmup);
+  // An acceptance near 1 scatters little, and is soon known well enough.
+  const bool measured = rounds >= (expected > 0.95 && !request.warmup ? kConfirmations / 2 : kConfirmations);
+  const bool settled = measured && (change < 0.02 || rounds >= 3 * kConfirmations || request.warmup);
   if (!settled && (strategy_.tunes_step() || request.warmup))
     return begin(WarmupStage::confirm, kConfirmation, kConfirmationShare);
   if (!request.target_acceptance) state_.target = expected;
