@@ -1,0 +1,1 @@
+leapfield_tests(tuning LINK leapfield_tuning leapfield_statistics)
