@@ -159,13 +159,17 @@ MassFit fit_mass(std::span<const Quantity> correlator, const OneState& model, st
   const Index end = end_of_signal(correlator, model) + 1;
   const Index step = std::max<Index>(1, end / 10);
   MassFit fit = fit_range(correlator, model, {0, end});
-  for (Index begin = step; begin + 3 <= end; begin += step) {
-    // A fit that is just acceptable may still hold a standard error's worth of excited states.
-    const bool acceptable = fit.q >= kAcceptableQ;
+  const auto start_at = [&](Index begin) {
     MassFit later = fit_range(correlator, model, {begin, end});
     if (std::isfinite(later.mass.value)) fit = std::move(later);
-    if (acceptable && fit.q >= MassFit::kPoorQ) break;
-  }
+  };
+  for (Index begin = step; !(fit.q >= kAcceptableQ) && begin + 3 <= end; begin += step) start_at(begin);
+  // A fit that is just acceptable may still hold several standard errors of excited states. The time that
+  // they took to fade so far says how much longer to wait.
+  const Index first = fit.times.begin;
+  const Index safe =
+      std::min({2 * first + step + (first > 0 ? step : 0), std::max(first + 1, end / 2), end - 3});
+  if (fit.q >= kAcceptableQ && safe > first) start_at(safe);
   if (fit.q < MassFit::kPoorQ) fit.mass.error *= std::sqrt(fit.chi2 / fit.degrees_of_freedom);
   return fit;
 }

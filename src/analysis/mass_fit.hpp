@@ -32,7 +32,7 @@ struct MassFit {
 };
 
 /// `correlator` holds t = 0..L/2, from one ensemble. Left to itself, the range ends where the signal does,
-/// and starts one step after the first time from which a single state fits. The mass is unknown if there
+/// and starts well after the first time from which a single state fits. The mass is unknown if there
 /// is no signal.
 MassFit fit_mass(std::span<const Quantity> correlator, const OneState& model, std::optional<Range> times);
 

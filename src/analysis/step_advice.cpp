@@ -55,17 +55,22 @@ Values picked(const Values& values, const std::vector<Index>& rows) {
   return result;
 }
 
-/// The width comes from the median of |ΔH|, which the outliers cannot inflate.
-Index count_outliers(Values changes) {
+/// A standard deviation from the median distance to the median, which outliers cannot inflate. Counts those
+/// too.
+double bulk_width(Values changes, Index& outliers) {
   constexpr double kMedianInSigmas = 0.6745;
   std::erase_if(changes, [](double change) { return !std::isfinite(change); });
-  if (changes.empty()) return 0;
-  for (double& change : changes) change = std::abs(change);
+  if (changes.empty()) return kUnknown;
   const auto middle = changes.begin() + std::ssize(changes) / 2;
   std::ranges::nth_element(changes, middle);
+  const double median = *middle;
+  for (double& change : changes) change = std::abs(change - median);
+  std::ranges::nth_element(changes, middle);
+  const double width = *middle / kMedianInSigmas;
   // Below 1 a ΔH does no harm, however it compares with the others.
-  const double limit = std::max(1.0, kOutlierSigmas * *middle / kMedianInSigmas);
-  return std::ranges::count_if(changes, [&](double change) { return change > limit; });
+  outliers += std::ranges::count_if(
+      changes, [&](double change) { return change > std::max(1.0, kOutlierSigmas * width); });
+  return width;
 }
 
 void add_energy_statistics(const Values& changes, const Values& divergent, StepAdvice& advice) {
@@ -95,8 +100,8 @@ StepAdvice diagnose(const SelectedHistory& run, const History& history) {
   add_energy_statistics(changes, run.column(history, "divergent"), advice);
 
   for (const std::vector<Index>& rows : group_by_step(steps)) {
-    advice.by_step.emplace_back(mean_of(picked(steps, rows)), estimate_fraction(picked(accepted, rows)));
-    advice.outliers += count_outliers(picked(changes, rows));
+    advice.by_step.push_back({mean_of(picked(steps, rows)), estimate_fraction(picked(accepted, rows)),
+                              bulk_width(picked(changes, rows), advice.outliers)});
   }
   StepRecord record;
   for (std::size_t row = 0; row < steps.size(); ++row) {

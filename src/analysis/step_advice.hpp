@@ -15,6 +15,13 @@ struct StepRequest {
   bool may_run_pilot = true;
 };
 
+/// Trajectories whose steps were nearly the same.
+struct StepGroup {
+  double step;
+  Estimate acceptance;
+  double width;  ///< of the bulk of ΔH, as a standard deviation
+};
+
 struct StepAdvice {
   Recipe recipe;
   Index trajectories = 0;
@@ -27,9 +34,8 @@ struct StepAdvice {
   Index outliers = 0;  ///< finite ΔH far outside the Gaussian of their step
   double largest_step = 0;
   double stability_limit = kUnknown;
-  /// The acceptance in a few groups of the steps really taken.
-  std::vector<std::pair<double, Estimate>> by_step;
-  ErrorLaw law{};  ///< of the integrator's order, which holds only near the steps taken
+  std::vector<StepGroup> by_step;  ///< a few of equal size
+  ErrorLaw law{};                  ///< of the integrator's order, which holds only near the steps taken
 
   LatticeSize size;  ///< that the rest is for
   double target_acceptance = kUnknown;

@@ -63,7 +63,7 @@ Plot energy_histogram(const std::string& prefix, const Values& changes, double l
                       const StepAdvice& advice) {
   Plot plot(
       prefix + "dH_histogram",
-      "ΔH against the Gaussian whose variance is twice its mean. Steps of different sizes add heavier tails.",
+      "ΔH against the Gaussian whose mean is half its variance. Steps of different sizes add heavier tails.",
       "ΔH", "density");
   const auto cells = static_cast<int>(std::clamp(std::sqrt(changes.size()), 8.0, 60.0));
   const double width = (high - low) / cells;
@@ -73,17 +73,20 @@ Plot energy_histogram(const std::string& prefix, const Values& changes, double l
     if (change >= low && change < high)
       density[std::min(static_cast<int>((change - low) / width), cells - 1)] += 1 / (width * changes.size());
   }
-  // ⟨ΔH⟩ is far noisier than half its variance when both are small.
-  const double mean = advice.mean_energy_change.value > 3 * advice.mean_energy_change.error
-                          ? advice.mean_energy_change.value
-                          : advice.energy_change_variance.value / 2;
+  const auto expected = [](double change, double variance) {
+    return std::exp(-std::pow(change - variance / 2, 2) / (2 * variance)) /
+           std::sqrt(2 * std::numbers::pi * variance);
+  };
+  Values mixture(kCurvePoints + 1);
   for (int i = 0; i <= kCurvePoints; ++i) {
     x.push_back(std::lerp(low, high, static_cast<double>(i) / kCurvePoints));
-    gaussian.push_back(std::exp(-std::pow(x.back() - mean, 2) / (4 * mean)) /
-                       std::sqrt(4 * std::numbers::pi * mean));
+    gaussian.push_back(expected(x[i], advice.energy_change_variance.value));
+    for (const StepGroup& group : advice.by_step)
+      mixture[i] += expected(x[i], group.width * group.width) / advice.by_step.size();
   }
   plot.add({centres, density}, "with boxes lt 1 fill solid 0.4", "measured");
-  plot.add({x, gaussian}, "with lines lt 2", "expected");
+  plot.add({x, gaussian}, "with lines lt 2", "Gaussian");
+  if (advice.by_step.size() > 1) plot.add({x, mixture}, "with lines lt 3", "one for each step");
   plot.command("set autoscale xfix\nset yrange [0:*]");
   return plot;
 }
@@ -99,7 +102,7 @@ Plot acceptance_plot(const std::string& prefix, const StepAdvice& advice) {
     x.push_back(end * i / kCurvePoints);
     law.push_back(acceptance_for(advice.law(x.back())));
   }
-  for (const auto& [step, acceptance] : advice.by_step) {
+  for (const auto& [step, acceptance, width] : advice.by_step) {
     steps.push_back(step);
     measured.push_back(acceptance.value);
     errors.push_back(acceptance.error);

@@ -29,6 +29,7 @@ set tics nomirror out scale 0.5
 set grid lt 1 lw 0.5 lc rgb "#e4e4e4"
 set key above horizontal samplen 1.5
 set errorbars 0.4
+set pointintervalbox 0
 set style fill transparent solid 0.25 noborder
 )";
 

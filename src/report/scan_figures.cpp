@@ -43,17 +43,24 @@ Plot scan_figure(const std::string& prefix, const Scan& scan, const std::string&
                "with xyerrorbars lc 'black' pt 6 ps 0.8");
     }
   }
-  const Crossing* last = nullptr;
   for (const Crossing& crossing : scan.crossings) {
     if (crossing.observable != observable) continue;
+    const bool is_last = crossing.larger == scan.sizes.back().size;
     plot.add({{crossing.coupling.value},
               {crossing.value.value},
               {crossing.coupling.error},
               {crossing.value.error}},
-             "with xyerrorbars lc 'black' pt 6 ps 0.8", last == nullptr ? "crossing" : "");
-    last = &crossing;
+             "with xyerrorbars lc 'black' pt 6 ps 0.8", is_last ? "at " + to_string(crossing.coupling) : "");
+    if (is_last) plot.mark_x(crossing.coupling.value, "");
   }
-  if (last != nullptr) plot.mark_x(last->coupling.value, to_string(last->coupling));
+  // Small lattices reweight far beyond the runs, which would squeeze the part that matters.
+  Values simulated;
+  for (const SizeScan& size : scan.sizes) {
+    for (const ScanPoint& point : size.simulated) simulated.push_back(point.coupling);
+  }
+  const auto [low, high] = std::ranges::minmax(simulated);
+  const double margin = (high - low) / 4;
+  if (margin > 0) plot.command(fmt::format("set xrange [{}:{}]", low - margin, high + margin));
   return plot;
 }
 

@@ -190,7 +190,7 @@ Tables step_tables(const StepAdvice& advice) {
   const Table recommended{
       fmt::format("Recommended for {}, to accept {:.3g}", size_name(advice.size), advice.target_acceptance),
       {{"step_size", "predicted acceptance", recipe.nuts ? "" : "mean steps"},
-       {fmt::format("{}", advice.recommended_step_size), number(advice.predicted_acceptance, "{:.3f}"),
+       {number(advice.recommended_step_size, "{:.5g}"), number(advice.predicted_acceptance, "{:.3f}"),
         recipe.nuts ? "" : number(advice.predicted_steps)}}};
   return {measured, recommended};
 }

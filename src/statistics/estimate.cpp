@@ -38,7 +38,7 @@ double centre_together(Stretches& stretches) {
   return mean;
 }
 
-/// Geweke's test, at three scales. The noise is taken from the second half alone, since a drift would
+/// Geweke's test, at every scale. The noise is taken from the second half alone, since a drift would
 /// hide itself by inflating it.
 void check_drift(const Stretches& chains, Estimate& estimate) {
   Stretches late = chains;
@@ -47,15 +47,18 @@ void check_drift(const Stretches& chains, Estimate& estimate) {
   const Autocorrelation noise = gamma_method(late);
   if (count_of(late) < 2 * noise.tau_int * kFewestSamples || !(noise.variance > 0)) return;
 
-  for (const std::size_t fraction : {2, 8, 32}) {
+  for (std::size_t fraction = 2;; fraction *= 4) {
     Stretches early = chains;
     for (Stretch& stretch : early) stretch.samples = stretch.samples.first(stretch.samples.size() / fraction);
     if (count_of(early) < kFewestSamples) return;
-    // The mean of a short piece of an alternating series has not yet gained from the alternation.
-    const double variance = std::max(noise.long_run_variance(), noise.variance) *
-                            (1 / count_of(early) + 1 / count_of(late)) *
-                            (1 + 2 * noise.tau_int_error / noise.tau_int);
-    if (std::abs(centre_together(early) - late_mean) > kDriftLimit * std::sqrt(variance)) {
+    // A mean scatters no more than one sample. That of a short piece has not yet gained from an alternation.
+    const double slowness = std::max(2 * (noise.tau_int + 2 * noise.tau_int_error), 1.0);
+    const double variance = noise.variance * (std::min(slowness / count_of(early), 1.0 / chains.size()) +
+                                              slowness / count_of(late));
+    // A very short piece must also move the whole mean by half its error, or a rare value would pass for
+    // drift.
+    const double limit = std::max(kDriftLimit, std::sqrt(fraction) / 2);
+    if (std::abs(centre_together(early) - late_mean) > limit * std::sqrt(variance)) {
       estimate.flag = Flag::drifting;
       estimate.error = std::hypot(estimate.error, estimate.value - late_mean);
       return;

@@ -1,0 +1,1 @@
+leapfield_tests(analysis LINK leapfield_analysis)
