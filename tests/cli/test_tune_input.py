@@ -2,8 +2,8 @@
 import h5py
 import pytest
 
-PLAIN = {"lattice.size": [16, 16], "action.mass2": 0.3, "hmc.mass_matrix": "identity", "hmc.length": 1.5,
-         "cluster.updates": 0}
+PHYSICS = {"lattice.size": [16, 16], "action.mass2": 0.3}
+PLAIN = {**PHYSICS, "hmc.mass_matrix": "identity", "hmc.length": 1.5, "cluster.updates": 0}
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
@@ -15,11 +15,12 @@ def test_the_winner_can_be_pasted_and_keeps_its_acceptance(leapfield, ranks):
     winner = pilots[study["cheapest"]]
     assert winner["cost"] == min(pilot["cost"] for pilot in pilots)
 
-    pasted = leapfield.input("pasted", {"lattice.size": [16, 16], "action.mass2": 0.3, "run.trajectories": 3000})
+    pasted = leapfield.input("pasted", {**PHYSICS, "run.trajectories": 3000})
     pasted.write_text(pasted.read_text() + study["toml"])
     leapfield("run", pasted)
     with h5py.File(leapfield.folder / "pasted/history.h5") as history:
-        assert history["history/acceptance"][:].mean() == pytest.approx(winner["acceptance"]["value"], abs=0.05)
+        acceptance = history["history/acceptance"][:].mean()
+    assert acceptance == pytest.approx(winner["acceptance"]["value"], abs=0.05)
 
 
 def test_the_fit_finds_the_law_of_a_free_field(leapfield):
@@ -32,7 +33,7 @@ def test_the_fit_finds_the_law_of_a_free_field(leapfield):
 
 
 def test_the_table_ends_with_the_input_to_paste(leapfield):
-    text = leapfield("tune", leapfield.input("pilots"), "--set", "hmc.steps=nuts", "--trajectories", 60).stdout
+    text = leapfield("tune", leapfield.input(), "--set", "hmc.steps=nuts", "--trajectories", 60).stdout
     assert "cheapest" in text and "tau_int" in text and 'steps = "nuts"' in text[text.index("[hmc]"):]
 
 
