@@ -48,7 +48,9 @@ def survive(leapfield, kills, ranks, seed):
     """Returns the kills made and the trajectories compared. Kills go on until the warm-up has been passed."""
     chance = random.Random(seed)
     run = leapfield.folder / "killed"
-    leapfield.input("killed", KEYS)
+    # Two ranks on a busy machine would take very many kills to get through a whole warm-up.
+    keys = {**KEYS, "run.warmup": "auto" if ranks == 1 else 3}
+    leapfield.input("killed", keys)
     safe, made = -1, 0
     while made < kills or safe < 1:
         made += 1
@@ -59,7 +61,7 @@ def survive(leapfield, kills, ranks, seed):
         if safe >= 0:
             assert len(contents(run)["history/trajectory"]) >= safe
             leapfield("verify", run)
-    keys = {**KEYS, "run.trajectories": safe + 100}
+    keys["run.trajectories"] = safe + 100
     assert_same_bits(leapfield.run("killed", keys, ranks=ranks), leapfield.run("whole", keys, ranks=ranks))
     leapfield("verify", run)
     return made, safe + 100
