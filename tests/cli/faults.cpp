@@ -36,7 +36,8 @@ bool strikes(const std::string& call, const std::string& path) {
   const long at = std::stol(setting("FAULT_AT", "0"));
   if (at == 0) std::fprintf(stderr, "call %s %s\n", call.c_str(), path.c_str());
   const std::string kind = setting("FAULT_KIND");
-  if (++calls != at && !(kind == "full" && call == "write" && calls > at)) return false;
+  ++calls;
+  if (calls != at && !(kind == "full" && call == "write" && calls > at)) return false;
   if (kind == "kill") std::raise(SIGKILL);
   errno = kind == "full" ? ENOSPC : EIO;
   return true;
