@@ -19,6 +19,9 @@ constexpr Index kConfirmation = 40;
 constexpr double kConfirmationShare = 0.1;
 constexpr int kConfirmations = 4;
 
+/// How far above the steps that it was measured at the error law is trusted.
+constexpr double kReach = 1.25;
+
 constexpr Index kLongestRelaxation = 1000;
 constexpr Index kLongestSurvey = 1 << 15;
 /// Independent samples over which a survey must show no drift.
@@ -186,8 +189,7 @@ void Warmup::end_survey() {
 
 /// Notes the cost of the integrator just used, and goes on to the next rival or settles on the cheapest.
 void Warmup::end_trial() {
-  // A short trial says little about steps far above those it took.
-  const double reach = std::min(cap(), 1.2 * state_.averaging.averaged_step());
+  const double reach = std::min(cap(), kReach * state_.averaging.averaged_step());
   const Recipe best =
       strategy_.with_best_step(state_.recipe, law(), reach, strategy_.request().target_acceptance);
   state_.trials.push_back({best.integrator, best.step_size, strategy_.cost_per_sample(best, law())});
@@ -223,27 +225,26 @@ void Warmup::end_adaptation() {
 /// frozen step, and moves it to where all the rounds so far put the target, or the least cost.
 void Warmup::end_confirmation() {
   const Request& request = strategy_.request();
-  const double before = state_.recipe.step_size;
-  const bool keeps_target = request.target_acceptance || state_.round >= 2;
+  const Recipe before = state_.recipe;
+  const ErrorLaw measured = law();
+  const double reach = kReach * before.step_size;
   if (strategy_.tunes_step()) {
-    const std::optional<double> acceptance = keeps_target ? std::optional(state_.target) : std::nullopt;
     state_.recipe =
-        strategy_.with_best_step(state_.recipe, law(), std::min(cap(), 1.25 * before), acceptance);
+        strategy_.with_best_step(before, measured, std::min(cap(), reach), request.target_acceptance);
   }
-  const double expected = forecast(law(), state_.recipe).acceptance;
-  if (!keeps_target) state_.target = expected;
+  const double expected = forecast(measured, state_.recipe).acceptance;
+  state_.target = request.target_acceptance.value_or(expected);
 
-  // After a long move, the law was measured too far away to be trusted.
-  const double change =
-      std::abs(expected - forecast(law(), strategy_.with_step(state_.recipe, before)).acceptance);
-  const int rounds = state_.round + 1;
+  const double change = std::abs(expected - forecast(measured, before).acceptance);
   // An acceptance near 1 scatters little, and is soon known well enough.
-  const bool measured = rounds >= (expected > 0.95 && !request.warmup ? kConfirmations / 2 : kConfirmations);
-  const bool settled = measured && (change < 0.02 || rounds >= 3 * kConfirmations || request.warmup);
-  if (!settled && (strategy_.tunes_step() || request.warmup))
-    return begin(WarmupStage::confirm, kConfirmation, kConfirmationShare);
-  if (!request.target_acceptance) state_.target = expected;
-  finish();
+  const bool known = state_.record.trajectories >= kConfirmation * kConfirmations / (expected > 0.95 ? 2 : 1);
+  const bool settled = known && change < 0.02 && state_.recipe.step_size < reach;
+  const bool done = request.warmup ? state_.made == *request.warmup
+                                   : settled || !strategy_.tunes_step() || state_.round >= 4 * kConfirmations;
+  if (done) return finish();
+  // After a long move, what was measured before it would mislead.
+  if (change > 0.1) state_.record = {};
+  begin(WarmupStage::confirm, kConfirmation, kConfirmationShare);
 }
 
 void Warmup::finish() {
