@@ -170,7 +170,12 @@ FieldTables measure_fields(SavedEnsemble& saved, const StreamOptions& options, c
       const Range own = share(bin_count, world.size(), world.rank());
       if (own.size() == 0) return;
       Stream stream(saved, tables, own);
-      saved.values() <= kLargestBatched ? stream.in_batches() : stream.one_by_one(Communicator::self());
+      // A lone thread gains nothing from copying a batch of one, unless a foreign array's chunks ask for
+      // more.
+      const bool is_batch_of_one =
+          thread_count() == 1 && saved.values() >= kBatchPerThread && saved.chains().front().provenance;
+      saved.values() > kLargestBatched || is_batch_of_one ? stream.one_by_one(Communicator::self())
+                                                          : stream.in_batches();
     });
     gather_rows(tables.scalars, tables.scalar_layout.size, world);
     gather_rows(tables.spectra, layout.size, world);

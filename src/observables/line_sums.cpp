@@ -30,28 +30,36 @@ double fold(const double* values, Index rows, Index length, double* row_sums, do
   return all;
 }
 
-WaveSums project(const double* line, Index length, const double* cosines, const double* sines,
-                 double* totals) {
-  Vector plain = broadcast(0);
-  Vector cosine = plain;
-  Vector sine = plain;
-  for_each_vector(length, [&](Index i, Index count) HWY_ATTR {
-    const Vector part = first(load(line + i), count);
-    store(load(totals + i) + part, totals + i, kLanes);
-    plain += part;
-    cosine = hn::MulAdd(part, load(cosines + i), cosine);
-    sine = hn::MulAdd(part, load(sines + i), sine);
-  });
-  return {total(plain), total(cosine), total(sine)};
+void project(const double* lines, Index rows, Index length, const double* cosines, const double* sines,
+             double* totals, WaveSums sums) {
+  for (Index row = 0; row < rows; ++row, lines += length) {
+    Vector plain = broadcast(0);
+    Vector cosine = plain;
+    Vector sine = plain;
+    for_each_vector(length, [&](Index i, Index count) HWY_ATTR {
+      const Vector part = first(load(lines + i), count);
+      store(load(totals + i) + part, totals + i, kLanes);
+      plain += part;
+      cosine = hn::MulAdd(part, load(cosines + i), cosine);
+      sine = hn::MulAdd(part, load(sines + i), sine);
+    });
+    sums.plain[row] = total(plain);
+    sums.cosine[row] = total(cosine);
+    sums.sine[row] = total(sine);
+  }
 }
 
 double weigh(const double* weights, const double* values, Index size) {
+  // Two sums that take turns hide the latency of an addition.
   Vector sum = broadcast(0);
+  Vector other = sum;
   for_each_vector(size, [&](Index i, Index count) HWY_ATTR {
     const Vector value = load(values + i);
-    sum += first(load(weights + i) * value * value, count);
+    const Vector added = sum + first(load(weights + i) * value * value, count);
+    sum = other;
+    other = added;
   });
-  return total(sum);
+  return total(sum + other);
 }
 
 }  // namespace leapfield::HWY_NAMESPACE
@@ -67,9 +75,9 @@ HWY_EXPORT(weigh);
 double fold_rows(const double* values, Index rows, Index length, double* row_sums, double* column_sums) {
   return HWY_DYNAMIC_DISPATCH(fold)(values, rows, length, row_sums, column_sums);
 }
-WaveSums project_line(const double* line, Index length, const double* cosines, const double* sines,
-                      double* totals) {
-  return HWY_DYNAMIC_DISPATCH(project)(line, length, cosines, sines, totals);
+void project_lines(const double* lines, Index rows, Index length, const double* cosines, const double* sines,
+                   double* totals, WaveSums sums) {
+  HWY_DYNAMIC_DISPATCH(project)(lines, rows, length, cosines, sines, totals, sums);
 }
 double weighted_square(const double* weights, const double* values, Index count) {
   return HWY_DYNAMIC_DISPATCH(weigh)(weights, values, count);

@@ -11,14 +11,15 @@ inline constexpr Index kLinePadding = 8;
 /// `row_sums`. Returns the sum of all.
 double fold_rows(const double* values, Index rows, Index length, double* row_sums, double* column_sums);
 
+/// Where sums go, one for each line.
 struct WaveSums {
-  double plain;
-  double cosine;
-  double sine;
+  double* plain;
+  double* cosine;
+  double* sine;
 };
-/// Sums a line with two tables and without, and adds it to `totals`.
-WaveSums project_line(const double* line, Index length, const double* cosines, const double* sines,
-                      double* totals);
+/// Sums each of `rows` consecutive lines with two tables and without, and adds it to `totals`.
+void project_lines(const double* lines, Index rows, Index length, const double* cosines, const double* sines,
+                   double* totals, WaveSums sums);
 
 /// Σ weights × values².
 double weighted_square(const double* weights, const double* values, Index count);

@@ -45,24 +45,28 @@ std::span<const double> Slices::moving(int component, int axis, int part) const 
   return std::span(results_).subspan(component * component_size_ + moving_offset(axis, part), block_.size[0]);
 }
 
-void Slices::project_slice(const double* sites, Index time, Piece& piece, double* results) const {
+void Slices::project_times(const double* component, Range times, Piece& piece, double* results) const {
+  const auto project = [&](int axis, const double* lines, Index first, Index count) {
+    double* plain = results + block_.origin[0] + first;
+    project_lines(lines, count, block_.extent[axis], waves_[axis][0].data(), waves_[axis][1].data(),
+                  piece.total[axis].data(),
+                  {plain, plain + moving_offset(axis, 0), plain + moving_offset(axis, 1)});
+  };
+  for (std::vector<double>& sums : piece.total) std::ranges::fill(sums, 0.0);
   const int last = block_.dimensions - 1;
+  if (last == 1) return project(1, component + times.begin * block_.stride[0], times.begin, times.size());
+
+  // A slice of more dimensions is first folded into a line along each axis.
   std::array<std::vector<double>, kMaxDimensions>& lines = piece.slice;
-  if (last > 1) {
+  for (Index t = times.begin; t < times.end; ++t) {
+    const double* sites = component + t * block_.stride[0];
     for (std::vector<double>& line : lines) std::ranges::fill(line, 0.0);
-  }
-  if (last == 2) fold_rows(sites, block_.extent[1], block_.extent[2], lines[1].data(), lines[2].data());
-  for (Index x = 0; last == 3 && x < block_.extent[1]; ++x) {
-    lines[1][x] = fold_rows(sites + x * block_.stride[1], block_.extent[2], block_.extent[3], lines[2].data(),
-                            lines[3].data());
-  }
-  for (int axis = 1; axis <= last; ++axis) {
-    const double* line = last == 1 ? sites : lines[axis].data();
-    const WaveSums sums = project_line(line, block_.extent[axis], waves_[axis][0].data(),
-                                       waves_[axis][1].data(), piece.total[axis].data());
-    results[time] = sums.plain;
-    results[moving_offset(axis, 0) + time] = sums.cosine;
-    results[moving_offset(axis, 1) + time] = sums.sine;
+    if (last == 2) fold_rows(sites, block_.extent[1], block_.extent[2], lines[1].data(), lines[2].data());
+    for (Index x = 0; last == 3 && x < block_.extent[1]; ++x) {
+      lines[1][x] = fold_rows(sites + x * block_.stride[1], block_.extent[2], block_.extent[3],
+                              lines[2].data(), lines[3].data());
+    }
+    for (int axis = 1; axis <= last; ++axis) project(axis, lines[axis].data(), t, 1);
   }
 }
 
@@ -75,11 +79,7 @@ void Slices::project(const Field& phi) {
       continue;
     }
     parallel_for(std::ssize(pieces_), block_.volume, [&](Index i) {
-      for (std::vector<double>& sums : pieces_[i].total) std::ranges::fill(sums, 0.0);
-      const Range times = share(block_.extent[0], std::ssize(pieces_), i);
-      for (Index t = times.begin; t < times.end; ++t) {
-        project_slice(phi.data(a) + t * block_.stride[0], block_.origin[0] + t, pieces_[i], results);
-      }
+      project_times(phi.data(a), share(block_.extent[0], std::ssize(pieces_), i), pieces_[i], results);
     });
     for (const Piece& piece : pieces_) {
       for (int axis = 1; axis < block_.dimensions; ++axis) {

@@ -29,7 +29,7 @@ class Slices {
     std::array<std::vector<double>, kMaxDimensions> total;
   };
 
-  void project_slice(const double* sites, Index time, Piece& piece, double* results) const;
+  void project_times(const double* component, Range times, Piece& piece, double* results) const;
   Index moving_offset(int axis, int part) const;
 
   Block block_;

@@ -27,10 +27,12 @@ BATCH_VALUES = 1 << 17  # numpy is fastest with batches that stay in the cache
 
 def make_run(program, folder, size, trajectories, save_every):
     settings = folder.with_suffix(".toml")
-    settings.write_text(f'lattice.size = {size}\n'
-                        f'action = {{model="phi4", convention="lambda/4", mass2={MASS2}, lambda={COUPLING}}}\n'
-                        f'cluster.updates = 0\n'
-                        f'run = {{trajectories={trajectories}, save_every={save_every}, seed=1, warmup=100}}\n')
+    settings.write_text(f"""
+        lattice.size = {size}
+        action = {{model = "phi4", convention = "lambda/4", mass2 = {MASS2}, lambda = {COUPLING}}}
+        cluster.updates = 0
+        run = {{trajectories = {trajectories}, save_every = {save_every}, seed = 1, warmup = 100}}
+        """)
     subprocess.run([program, "run", settings, "--output", folder], check=True, capture_output=True)
 
 
@@ -67,8 +69,8 @@ def best_of_three(work):
 
 def command(program, *arguments, threads=1):
     """Its result, and its peak memory in MB."""
-    done = subprocess.run(["time", "--format=%M", program, *map(str, arguments), "--json"], capture_output=True,
-                          env={**os.environ, "OMP_NUM_THREADS": str(threads)}, check=True)
+    done = subprocess.run(["time", "--format=%M", program, *map(str, arguments), "--json"], check=True,
+                          env={**os.environ, "OMP_NUM_THREADS": str(threads)}, capture_output=True)
     return json.loads(done.stdout), int(done.stderr.split()[-1]) / 1024
 
 

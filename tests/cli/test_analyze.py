@@ -17,7 +17,8 @@ def test_observables_equal_their_definitions(leapfield):
     run = leapfield.run(keys={"action.components": 2, "run.trajectories": 3000, "run.save_every": 1})
     stored = contents(run)
     columns = [stored[f"observables/{name}"] for name in ("action", "phi2", "magnetization", "lowest_mode")]
-    for options, rows in ([], slice(None)), (["--first", 11, "--last", 2000, "--stride", 3], slice(10, 2000, 3)):
+    selection = ["--first", 11, "--last", 2000, "--stride", 3]
+    for options, rows in ([], slice(None)), (selection, slice(10, 2000, 3)):
         result = leapfield.json("analyze", run, *options)
         assert result["samples"] == len(columns[0][rows])
         expected = recompute.scalars(*(column[rows] for column in columns), [8, 6])
@@ -37,7 +38,8 @@ def test_errors_match_the_scatter_of_replicas_and_shrink_when_they_combine(leapf
     for name, entry in together["observables"].items():
         chi2 = sum(pull(alone[name], entry["value"]) ** 2 for alone in each)
         assert 18 < chi2 < 72, name  # 39 degrees of freedom, 0.1% in each tail
-        assert entry["error"] * 40 ** 0.5 == pytest.approx(np.mean([x[name]["error"] for x in each]), rel=0.15)
+        typical = np.mean([alone[name]["error"] for alone in each])
+        assert entry["error"] * 40 ** 0.5 == pytest.approx(typical, rel=0.15)
         assert entry["replica_q"] > 1e-3
 
 
@@ -63,7 +65,8 @@ def test_short_drifting_and_stuck_runs_are_flagged(leapfield):
             "hmc.splitting": "none", "hmc.integrator": "leapfrog", "action.mass2": 1}
     for name, keys, flag in [
             ("short", {"hmc.step_size": 0.01}, "short"),
-            ("drifting", {"hmc.step_size": 0.1, "lattice.size": [32, 32], "run.trajectories": 8000}, "drifting"),
+            ("drifting", {"hmc.step_size": 0.1, "lattice.size": [32, 32], "run.trajectories": 8000},
+             "drifting"),
             ("stuck", {"hmc.step_size": 9}, "constant")]:
         run = leapfield.run(name, {**slow, **keys})
         action = leapfield.json("analyze", run)["observables"]["action"]
@@ -103,7 +106,8 @@ def test_a_scan_finds_the_critical_point_in_three_dimensions(leapfield):
         (curve,) = size["curves"]
         heights = curve["susceptibility_connected"]["value"]
         assert max(heights) <= size["peak"]["height"]["value"] < 1.01 * max(heights)
-        assert size["peak"]["coupling"]["value"] == pytest.approx(curve["coupling"][np.argmax(heights)], abs=4e-4)
+        highest = curve["coupling"][np.argmax(heights)]
+        assert size["peak"]["coupling"]["value"] == pytest.approx(highest, abs=4e-4)
     assert "Critical point" in leapfield("analyze", parent).stdout
 
     aside = leapfield("analyze", *parent.glob("*0.196*"))

@@ -109,7 +109,8 @@ def test_ranges_and_strides_count_in_trajectories(shared_leapfield, run):
 def test_the_files_of_one_run_make_one_chain(leapfield):
     for trajectories in (40, 80):
         run = leapfield.run(keys={"lattice.size": [512, 256], "run.trajectories": trajectories,
-                                  "run.save_every": 1, "run.warmup": 0, "hmc.steps": 1, "hmc.step_size": 0.01})
+                                  "run.save_every": 1, "run.warmup": 0, "hmc.steps": 1,
+                                  "hmc.step_size": 0.01})
     files = sorted((run / "configurations").glob("*.h5"), reverse=True)
     assert len(files) > 1
     whole = leapfield.json("measure", run, "--stride", 3)["observables"]

@@ -87,14 +87,16 @@ def test_chromium_shows_a_scan_with_its_crossing(leapfield):
     leapfield("report", parent, "--output", "scan.html", ranks=2)
     assert len(figures_in(leapfield.folder / "scan.html")) == 4 + 6 * len(RUN_FIGURES)
     seen = browse(leapfield.folder / "scan.html", "scan_u4")
-    assert list(seen["figures"]) == ["scan_u4", "scan_xi_over_L", "scan_susceptibility_connected", "scan_abs_m"]
+    assert list(seen["figures"]) == [
+        "scan_u4", "scan_xi_over_L", "scan_susceptibility_connected", "scan_abs_m"]
     critical = leapfield("analyze", parent).stdout.split()[-2]
     assert critical in seen["text"] and critical in seen["script"]
 
 
 @pytest.mark.parametrize("keys", [
     {"run.trajectories": 1, "run.save_every": 1, "run.warmup": 0}, {"run.save_every": 0, "hmc.steps": "nuts"},
-    {"hmc.step_size": 50, "hmc.steps": 9, "run.warmup": 0}, {"lattice.size": [3000]}, {"lattice.size": [2, 700]},
+    {"hmc.step_size": 50, "hmc.steps": 9, "run.warmup": 0},
+    {"lattice.size": [3000]}, {"lattice.size": [2, 700]},
     {"lattice.size": [2, 2, 2, 2], "action.components": 3, "action.source": 0.1},
     {"action.lambda": 0, "action.mass2": 1}])
 def test_odd_runs_get_a_page_too(leapfield, keys):

@@ -7,7 +7,8 @@ from recompute import pull
 BASE = {"lattice.size": [16, 16], "cluster.updates": 0, "run.trajectories": 1000, "run.save_every": 0,
         "run.warmup": 300}
 PLAIN = {"hmc.mass_matrix": "identity", "hmc.splitting": "none", "hmc.length": 1.5}
-FOURIER = {"hmc.mass_matrix": "fourier", "hmc.splitting": "harmonic", "hmc.fourier_mass2": 0.3, "hmc.length": 1.5}
+FOURIER = {"hmc.mass_matrix": "fourier", "hmc.splitting": "harmonic", "hmc.fourier_mass2": 0.3,
+           "hmc.length": 1.5}
 
 
 def acceptance(run):
@@ -19,10 +20,11 @@ def test_statistics_are_those_of_the_history(leapfield):
                               "hmc.target_acceptance": 0.75})
     advice, stored = leapfield.json("tune", run), contents(run)
     change = stored["history/dH"]
-    expected = {"acceptance": stored["history/accepted"].mean(), "mean_dH": change.mean(), "var_dH": change.var(),
-                "exp_minus_dH": np.exp(-change).mean()}
+    expected = {"acceptance": stored["history/accepted"].mean(), "mean_dH": change.mean(),
+                "var_dH": change.var(), "exp_minus_dH": np.exp(-change).mean()}
     assert {name: advice[name]["value"] for name in expected} == pytest.approx(expected, rel=1e-10)
-    assert pull(advice["exp_minus_dH"], 1) < 4 and pull(advice["acceptance"], advice["erfc_acceptance"], 0.01) < 4
+    assert pull(advice["exp_minus_dH"], 1) < 4
+    assert pull(advice["acceptance"], advice["erfc_acceptance"], 0.01) < 4
     assert (advice["divergences"], advice["warnings"], advice["target_acceptance"]) == (0, [], 0.75)
     curvature = -0.5 + 3 * 0.5 * stored["observables/phi2"].mean()
     assert advice["stability_limit"] == pytest.approx(2 / np.sqrt(8 + curvature), rel=1e-4)
@@ -40,7 +42,8 @@ def test_statistics_are_those_of_the_history(leapfield):
 def test_the_predicted_acceptance_is_met(leapfield, keys, step_size, had):
     advice = leapfield.json("tune", leapfield.run("poor", {**BASE, **keys, "hmc.step_size": step_size}))
     assert had[0] <= advice["acceptance"]["value"] <= had[1]
-    assert (advice["divergences"] > 0) == (had[1] == 0) == any("stability" in text for text in advice["warnings"])
+    is_unstable = any("stability" in text for text in advice["warnings"])
+    assert (advice["divergences"] > 0) == (had[1] == 0) == is_unstable
     better = leapfield.run("better", {**BASE, **keys, "hmc.step_size": advice["recommended_step_size"]})
     assert acceptance(better) == pytest.approx(advice["predicted_acceptance"], abs=0.05)
     assert advice["predicted_acceptance"] == pytest.approx(0.8, abs=0.06)
