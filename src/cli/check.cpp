@@ -9,7 +9,6 @@
 #include "cli/output.hpp"
 #include "cli/study_options.hpp"
 #include "lattice/input_error.hpp"
-#include "lattice/process_grid.hpp"
 #include "run/placement.hpp"
 #include "run/resources.hpp"
 #include "run/start.hpp"
@@ -64,10 +63,10 @@ void check(const Arguments& arguments, int launched) {
   double disk = 0;
   const std::vector<Placement> placements = place_points(study, ranks);
   for (const Input& input : study.points) {
-    const ProcessGrid grid = choose_grid(input.size, placements[runs.size()].ranks);
+    const ProcessGrid grid = grid_for(input, placements[runs.size()].ranks);
     runs.push_back(
         {input, make_action(input).formula, grid, memory_per_rank(input, grid), check_output(input)});
-    if (!advice.contains(input.size)) advice[input.size] = grid_advice(input.size, grid[0] * grid[1]);
+    if (!advice.contains(input.size)) advice[input.size] = grid_advice(input, grid[0] * grid[1]);
     disk += disk_needed(input);
   }
   std::vector<std::string> warnings;

@@ -13,7 +13,7 @@ namespace leapfield {
 namespace {
 
 void require_memory(const Input& input, int ranks, double memory) {
-  const double needed = memory_per_rank(input, choose_grid(input.size, ranks));
+  const double needed = memory_per_rank(input, grid_for(input, ranks));
   if (needed <= memory) return;
   throw InputError(
       fmt::format("lattice.size = [{}] needs {} of memory on each of {} ranks, and there is {}. Use more "
@@ -26,10 +26,8 @@ int ranks_per_point(const Input& input, Index points, int ranks, double memory) 
   int best = 0;
   double least = 0;
   for (int size = 1; size <= ranks; ++size) {
-    const std::optional<ProcessGrid> grid = fitting_grid(input.size, size);
-    if (!grid || memory_per_rank(input, *grid) > memory) continue;
-    const double time =
-        static_cast<double>(divide_up(points, ranks / size)) * modelled_force_time(input.size, *grid);
+    if (!best_grid(input.size, size) || memory_per_rank(input, grid_for(input, size)) > memory) continue;
+    const double time = static_cast<double>(divide_up(points, ranks / size)) * force_time(input, size);
     if (best != 0 && time >= least) continue;
     best = size;
     least = time;

@@ -7,7 +7,6 @@
 #include <fstream>
 #include <limits>
 
-#include "lattice/input_error.hpp"
 #include "lattice/process_grid.hpp"
 #include "storage/history.hpp"
 #include "tuning/chain.hpp"
@@ -20,13 +19,19 @@ namespace fs = std::filesystem;
 /// Libraries and buffers.
 constexpr double kFixedBytes = 60e6;
 
+/// The grid is fixed before the warm-up chooses a mass matrix, and a solve is by far the harder to share.
+ForceKind force_kind(const Input& input) {
+  return input.request.mass_matrix == MassMatrix::identity ? ForceKind::stencil : ForceKind::solve;
+}
+
 }  // namespace
 
 double memory_per_rank(const Input& input, ProcessGrid grid) {
   const Block block(input.size, grid, 0);
   const double sites =
       static_cast<double>(block.volume) + halo_traffic(input.size, grid).bytes / sizeof(double);
-  return kFixedBytes + chain_bytes_per_value(input.request) * input.action.components * sites;
+  const double solver = force_kind(input) == ForceKind::solve ? solver_bytes(input.size, grid) : 0;
+  return kFixedBytes + solver + chain_bytes_per_value(input.request) * input.action.components * sites;
 }
 
 double node_memory() {
@@ -59,32 +64,33 @@ double disk_available(fs::path path) {
   return static_cast<double>(fs::space(path, error).available);
 }
 
-std::optional<ProcessGrid> fitting_grid(const LatticeSize& size, int ranks) {
-  try {
-    return choose_grid(size, ranks);
-  } catch (const InputError&) {
-    return {};
-  }
+ProcessGrid grid_for(const Input& input, int ranks) {
+  return choose_grid(input.size, ranks, force_kind(input));
 }
 
-std::optional<std::string> grid_advice(const LatticeSize& size, int ranks) {
-  const double time = modelled_force_time(size, choose_grid(size, ranks));
-  const auto time_on = [&](int count) {
-    const std::optional<ProcessGrid> grid = fitting_grid(size, count);
-    return grid ? modelled_force_time(size, *grid) : std::numeric_limits<double>::infinity();
-  };
-  // The fewest ranks that are about as fast as the fastest count up to this one.
+double force_time(const Input& input, int ranks) {
+  const ForceKind kind = force_kind(input);
+  const std::optional<ProcessGrid> grid = best_grid(input.size, ranks, kind);
+  return grid ? modelled_force_time(input.size, *grid, kind) : std::numeric_limits<double>::infinity();
+}
+
+std::optional<std::string> grid_advice(const Input& input, int ranks) {
+  const ProcessGrid asked = grid_for(input, ranks);
+  const double time = force_time(input, ranks);
+  // The fewest ranks that are about as fast as the fastest count up to a little above this one: 128 for 127.
   std::vector<double> times;
-  for (int count = 1; count <= ranks; ++count) times.push_back(time_on(count));
+  for (int count = 1; count <= ranks + ranks / 16; ++count) times.push_back(force_time(input, count));
   const double least = std::ranges::min(times);
   const auto fewest = std::ranges::find_if(times, [&](double other) { return other <= 1.02 * least; });
   const auto better = static_cast<int>(fewest - times.begin()) + 1;
-  if (*fewest * better > 0.8 * time * ranks) return {};
-  const ProcessGrid grid = choose_grid(size, better);
+  const double core_hours = *fewest * better / (time * ranks);
+  if (core_hours > 0.8) return {};
+  const ProcessGrid grid = grid_for(input, better);
   return fmt::format(
-      "{} ranks suit a {} lattice badly. By the cost model, {} ({}×{}) would take {:.2f} times as long and "
-      "{:.2g} times the core hours.",
-      ranks, size_name(size), better, grid[0], grid[1], *fewest / time, *fewest * better / (time * ranks));
+      "{} ranks ({}×{}) suit a {} lattice badly. By the cost model, {} ({}×{}) would take {:.2g} times as "
+      "long "
+      "and {:.2g} times the core hours.",
+      ranks, asked[0], asked[1], size_name(input.size), better, grid[0], grid[1], *fewest / time, core_hours);
 }
 
 std::string readable_bytes(double bytes) {

@@ -15,11 +15,13 @@ double disk_needed(const Input& input);
 /// On the file system where `path` is or would be.
 double disk_available(std::filesystem::path path);
 
-/// A sentence, if this many ranks suit the lattice badly and a nearby count is better. Throws InputError if
+/// The grid that a run takes on these ranks. Throws InputError if they do not fit the lattice.
+ProcessGrid grid_for(const Input& input, int ranks);
+/// The modelled time of one of its force evaluations on these ranks: infinite if they do not fit.
+double force_time(const Input& input, int ranks);
+/// A sentence, if this many ranks suit the lattice badly and another count is better. Throws InputError if
 /// they do not fit it at all.
-std::optional<std::string> grid_advice(const LatticeSize& size, int ranks);
-/// The process grid, if these ranks fit the lattice.
-std::optional<ProcessGrid> fitting_grid(const LatticeSize& size, int ranks);
+std::optional<std::string> grid_advice(const Input& input, int ranks);
 
 /// As in "1.5 GB".
 std::string readable_bytes(double bytes);

@@ -6,6 +6,7 @@
 
 #include "lattice/threads.hpp"
 #include "run/progress_display.hpp"
+#include "run/resources.hpp"
 #include "run/start.hpp"
 #include "storage/run_writer.hpp"
 #include "storage/together.hpp"
@@ -146,7 +147,7 @@ SessionResult run_session(const Input& input, const fs::path& scan, const Commun
   if (const Stop stop = pacer.poll(); stop != Stop::none) return {.stop = stop};
 
   ProgressDisplay display(ranks.is_root(), scan.empty() ? "" : folder.path.filename().string());
-  const Geometry geometry(input.size, ranks);
+  const Geometry geometry(input.size, ranks, grid_for(input, ranks.size()));
   const Action action = make_action(input);
   std::optional<RunLock> lock;
   // A new chain is made first, so that an unfit run.start leaves no folder behind.

@@ -49,7 +49,7 @@ void check_study(const Study& study, int ranks) {
                     readable_bytes(needed), readable_bytes(available)));
   }
   if (study.is_scan) return;
-  if (const std::optional<std::string> advice = grid_advice(study.points.front().size, ranks))
+  if (const std::optional<std::string> advice = grid_advice(study.points.front(), ranks))
     display.warn(*advice);
 }
 

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "lattice/process_grid.hpp"
 #include "observables/summary.hpp"
-#include "run/resources.hpp"
 #include "storage/checkpoint.hpp"
 #include "storage/history.hpp"
 #include "storage/together.hpp"
@@ -47,7 +47,7 @@ Recomputed recompute(const ConfigurationFile& file, const Communicator& world) {
       result.actions.push_back(summary.action);
     }
   };
-  if (values > kBatchValues && fitting_grid(input.size, world.size())) {
+  if (values > kBatchValues && best_grid(input.size, world.size())) {
     work(world);
   } else {
     on_root(world, [&] { work(Communicator::self()); });

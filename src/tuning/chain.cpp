@@ -109,10 +109,9 @@ double chain_bytes_per_value(const Request& request) {
       3 * kField +
       (request.integrator.value_or(Integrator::force_gradient) == Integrator::force_gradient ? 2 : 1) *
           increment;
-  const double spectrum = request.mass_matrix == MassMatrix::identity ? 0 : kField;
   const double clusters = request.cluster_updates == 0 ? 0 : kField;
   const double tree = request.nuts ? (7 + 3 * (request.max_depth + 1)) * kField : 0;
-  return hmc + spectrum + clusters + tree;
+  return hmc + clusters + tree;
 }
 
 }  // namespace leapfield

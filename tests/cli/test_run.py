@@ -205,7 +205,7 @@ def test_a_terminal_gets_a_bar_and_a_log_does_not(leapfield):
 def test_check_describes_a_run_too_large_for_this_machine_and_writes_nothing(leapfield):
     report = leapfield.json("check", ROOT / "input/cluster.toml", "--ranks", 128)
     assert np.prod(report["grid"]) == 128 and report["action"].count("0.19225") == 1
-    assert 24 * 512**3 / 128 < report["memory_per_rank"] - 60e6 < 60 * 512**3 / 128
+    assert 24 * 512**3 / 128 < report["memory_per_rank"] - 60e6 < 70 * 512**3 / 128
     assert report["disk"] == pytest.approx(200 * 8 * 512**3, rel=0.05)
     leapfield("check", leapfield.input(keys={"lattice.size": [4096] * 3}))
     assert [path.name for path in leapfield.folder.iterdir()] == ["run.toml"]
@@ -214,7 +214,7 @@ def test_check_describes_a_run_too_large_for_this_machine_and_writes_nothing(lea
 def test_check_suggests_a_better_count_of_ranks(leapfield):
     source = leapfield.input(keys={"lattice.size": [64, 64, 64]})
     assert "badly" not in leapfield("check", source, "--ranks", 32).stderr
-    assert "By the cost model, 30 (" in leapfield("check", source, "--ranks", 31).stderr
+    assert "By the cost model, 32 (" in leapfield("check", source, "--ranks", 31).stderr
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "input").glob("*.toml")), ids=lambda path: path.stem)

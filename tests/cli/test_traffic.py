@@ -1,0 +1,43 @@
+"""The cost model that chooses the process grid says what the program really sends."""
+import math
+import sys
+from pathlib import Path
+
+import pytest
+from program import BINARY, ROOT
+
+sys.path.append(str(ROOT / "tests/benchmarks"))
+from traffic import Build  # noqa: E402
+
+
+@pytest.mark.parametrize(
+    "recipe, size, ranks, grid",
+    [
+        ("fourier", (50, 12), 3, [3, 1]),  # fewer cache lines of modes than ranks
+        ("fourier", (3, 15, 50), 4, [2, 2]),
+        ("cluster", (40, 40), 2, [2, 1]),
+        ("unit", (64, 64, 16), 4, [4, 1]),
+    ],
+)
+def test_a_trajectory_sends_what_the_model_says(recipe, size, ranks, grid):
+    result = Build(Path(BINARY).parent).compare(recipe, size, ranks)
+    assert result.grid == grid
+    assert result.counted["messages"] == result.messages
+    # The model does not know which modes are their own mirror images.
+    assert result.counted["bytes"] == pytest.approx(result.bytes, rel=0.02 if grid[1] > 1 else 0)
+    assert result.counted["collective_bytes"] < 1000
+
+
+def test_an_explicit_unit_mass_gets_the_grid_of_least_surface(leapfield):
+    keys = {"lattice.size": [4096, 4096], "run.save_every": 0}
+    source = leapfield.input("unit", {**keys, "hmc.mass_matrix": "identity"})
+    report = leapfield.json("check", source, "--ranks", 1024)
+    assert report["grid"] == [32, 32]
+
+
+def test_memory_of_thin_blocks_is_foreseen(leapfield):
+    """With two slices, the solver's tables for each mode outweigh the fields."""
+    size = [2, 512, 512]
+    keys = {"lattice.size": size, "hmc.mass_matrix": "fourier", "cluster.updates": 0}
+    report = leapfield.json("check", leapfield.input("thin", keys))
+    assert report["memory_per_rank"] > 60e6 + 200 * math.prod(size)
