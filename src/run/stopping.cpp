@@ -17,7 +17,7 @@ constexpr double kSecondsPerStretch = 0.005;
 /// A shared file system is asked no more often than this.
 constexpr double kSecondsBetweenLooks = 0.5;
 /// Rewriting what is already stored takes about this share of the time at most.
-constexpr double kRewriteShare = 0.02;
+constexpr double kRewriteShare = 0.01;
 
 const Stopwatch program_clock;
 std::atomic<Stop> signalled = Stop::none;

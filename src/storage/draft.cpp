@@ -20,7 +20,7 @@ Draft::Draft(const std::filesystem::path& path, const Communicator& writers)
 }
 
 void Draft::wrote(Index bytes) {
-  constexpr Index kBytesAtOnce = 8 << 20;
+  constexpr Index kBytesAtOnce = 32 << 20;
   waiting_bytes_ += bytes;
   if (waiting_bytes_ < kBytesAtOnce) return;
   waiting_bytes_ = 0;

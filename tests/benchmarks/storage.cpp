@@ -80,7 +80,6 @@ void time_storage(const fs::path& parent, const LatticeSize& size, Index traject
 int main(int argc, char** argv) {
   const leapfield::MpiSession session;
   const char* folder = argc > 1 ? argv[1] : ".";
-  leapfield::time_storage(folder, {16, 16}, 1'000'000);
   leapfield::time_storage(folder, {16, 16}, 10'000'000);
   leapfield::time_storage(folder, {128, 128, 128}, 1000);
 }
