@@ -107,7 +107,7 @@ void HistoryWriter::begin() {
   const Stopwatch watch;
   const Index rows = committed_.warmup + committed_.trajectories;
   if (rows > 0) copy_committed_rows();
-  rewrite_seconds_ = rows > kManyRows ? watch.seconds() : 0;
+  if (rows > kManyRows) seconds_per_row_ = watch.seconds() / static_cast<double>(rows);
 }
 
 void HistoryWriter::flush() {

@@ -21,8 +21,10 @@ class HistoryWriter {
   void finish(Commit& commit);
   void publish();
 
-  /// What the last draft spent on the rows before it, if they were many.
-  double rewrite_seconds() const { return rewrite_seconds_; }
+  /// What a copy of the committed rows takes, at the pace of the last one. 0 while they are few.
+  double rewrite_seconds() const {
+    return seconds_per_row_ * static_cast<double>(committed_.warmup + committed_.trajectories);
+  }
 
  private:
   struct Table {
@@ -44,7 +46,7 @@ class HistoryWriter {
   Commit committed_;
   std::optional<Draft> draft_;
   std::array<Table, 2> tables_;  // by phase
-  double rewrite_seconds_ = 0;
+  double seconds_per_row_ = 0;
 
   Index capacity_;  // of the buffers, in rows
   Index stride_;    // from one column of a buffer to the next

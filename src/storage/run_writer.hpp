@@ -23,7 +23,7 @@ class RunWriter {
   void commit(const Field& field, const Tally& tally, const std::string& chain_state);
 
   const Commit& committed() const { return commit_; }
-  /// What this rank spent, for the last commit, on copying what was already stored.
+  /// What the next commit will cost this rank in copying what is already stored.
   double rewrite_seconds() const;
 
  private:
