@@ -21,32 +21,35 @@ int width() { return static_cast<int>(hn::Lanes(hn::ScalableTag<double>())); }
 /// Highway's functions give finite rubbish outside their ranges, which a diverging trajectory could turn
 /// into a low action. There the C library takes over.
 template <class Fast>
-HWY_INLINE void map(double* values, Index count, double lowest, double highest, const Fast& fast,
-                    double (*slow)(double)) {
+HWY_INLINE void map(const double* values, double* out, Index count, double lowest, double highest,
+                    const Fast& fast, double (*slow)(double)) {
   const hn::ScalableTag<double> d;
   for (Index i = 0; i < count; i += width()) {
     const auto x = hn::LoadU(d, values + i);
     if (hn::AllTrue(d, hn::And(x >= hn::Set(d, lowest), x <= hn::Set(d, highest)))) {
-      hn::StoreU(fast(d, x), d, values + i);
+      hn::StoreU(fast(d, x), d, out + i);
     } else {
-      std::transform(values + i, values + i + width(), values + i, slow);
+      std::transform(values + i, values + i + width(), out + i, slow);
     }
   }
 }
 
-void apply_to_all(Elementary function, double* values, Index count) {
+void apply_to_all(Elementary function, const double* values, double* out, Index count) {
   switch (function) {
     case Elementary::sin:
-      return map(values, count, -3e4, 3e4, [](auto d, auto x) HWY_ATTR { return hn::Sin(d, x); }, std::sin);
+      return map(
+          values, out, count, -3e4, 3e4, [](auto d, auto x) HWY_ATTR { return hn::Sin(d, x); }, std::sin);
     case Elementary::cos:
-      return map(values, count, -3e4, 3e4, [](auto d, auto x) HWY_ATTR { return hn::Cos(d, x); }, std::cos);
+      return map(
+          values, out, count, -3e4, 3e4, [](auto d, auto x) HWY_ATTR { return hn::Cos(d, x); }, std::cos);
     case Elementary::exp:
-      return map(values, count, -700, 700, [](auto d, auto x) HWY_ATTR { return hn::Exp(d, x); }, std::exp);
+      return map(
+          values, out, count, -700, 700, [](auto d, auto x) HWY_ATTR { return hn::Exp(d, x); }, std::exp);
     case Elementary::log:
       return map(
-          values, count, 1e-300, 1e300, [](auto d, auto x) HWY_ATTR { return hn::Log(d, x); }, std::log);
+          values, out, count, 1e-300, 1e300, [](auto d, auto x) HWY_ATTR { return hn::Log(d, x); }, std::log);
     case Elementary::sqrt:
-      return map(values, count, 0, 1e300, [](auto, auto x) HWY_ATTR { return hn::Sqrt(x); }, std::sqrt);
+      return map(values, out, count, 0, 1e300, [](auto, auto x) HWY_ATTR { return hn::Sqrt(x); }, std::sqrt);
   }
 }
 
@@ -61,8 +64,8 @@ HWY_EXPORT(apply_to_all);
 
 int vector_width() { return HWY_DYNAMIC_DISPATCH(width)(); }
 
-void apply(Elementary function, double* values, Index count) {
-  HWY_DYNAMIC_DISPATCH(apply_to_all)(function, values, count);
+void apply(Elementary function, const double* values, double* out, Index count) {
+  HWY_DYNAMIC_DISPATCH(apply_to_all)(function, values, out, count);
 }
 
 }  // namespace leapfield

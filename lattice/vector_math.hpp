@@ -10,7 +10,8 @@ int vector_width();
 
 enum class Elementary { sin, cos, exp, log, sqrt };
 
-/// Replaces each value by that function of it. `count` is a multiple of `vector_width()`.
-void apply(Elementary function, double* values, Index count);
+/// Writes that function of each value to `out`, which may be `values`.
+/// `count` is a multiple of `vector_width()`.
+void apply(Elementary function, const double* values, double* out, Index count);
 
 }  // namespace leapfield

@@ -49,8 +49,9 @@ struct Batch {
   // Declared free of side effects, so that a value which only a derivative was wanted of is never computed.
   [[gnu::pure, gnu::noinline]] static std::array<double, Width> applied(
       Elementary function, const std::array<double, Width>& arguments) {
-    std::array<double, Width> values = arguments;
-    apply(function, values.data(), Width);
+    // Not a copy of the arguments: made in narrow pieces here, it would stall the wide load that follows.
+    std::array<double, Width> values;
+    apply(function, arguments.data(), values.data(), Width);
     return values;
   }
 };

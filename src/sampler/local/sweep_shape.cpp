@@ -43,7 +43,7 @@ class Sample {
       const double cost = batch_.total_cost(i);
       weights_[i] = cost < kHopeless ? -std::max(cost, 0.0) : -kHopeless;
     }
-    apply(Elementary::exp, weights_.data(), batch_.count);
+    apply(Elementary::exp, weights_.data(), weights_.data(), batch_.count);
     const std::vector<double> square = dots(batch_.proposed.data(), batch_.proposed.data());
     const std::vector<double> overlap = dots(batch_.proposed.data(), batch_.pull.data());
     double square_jump = 0;
