@@ -65,7 +65,7 @@ void Recurrence<Real>::set_operator(double kinetic, double mass2) {
     set(data_.half_power, mode, power(data_.full_pairs));
     set(data_.norm, mode, 1 / ((1 - r) * (1 + r)));
     set(data_.solve_gain, mode, r_over_z / slice);
-    set(data_.colour_gain, mode, std::sqrt(r_over_z) / slice);
+    set(data_.colour_gain, mode, std::sqrt(r_over_z / slice));
     const Index shared = mode - ring_lines_.begin * data_.kLine / 2;
     if (shared < 0 || 2 * shared >= ring_.closure.size()) return;
     set(ring_.short_power, shared, power(short_slices));

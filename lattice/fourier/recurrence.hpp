@@ -24,6 +24,7 @@ class Recurrence {
   void set_operator(double kinetic, double mass2);
 
   void solve() { apply(true); }
+  /// Expects modes of unit variance.
   void colour() { apply(false); }
 
  private:

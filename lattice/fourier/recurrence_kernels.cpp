@@ -52,6 +52,33 @@ struct Loops {
     for (; i < end; i += 2) strip(hn::CappedTag<Real, 2>(), std::integral_constant<int, 1>(), i);
   }
 
+  /// Runs x ← r x + gain f[t] over `count` values, `pitch` apart, and returns the last x. If `kKeep`, each x
+  /// replaces its f. Only every fourth x waits for an earlier one: a lone recurrence is bound by latency.
+  template <bool kKeep, class D>
+  static HWY_INLINE hn::Vec<D> recur(D d, hn::Vec<D> r, hn::Vec<D> gain, hn::Vec<D> x, Real* f, Index pitch,
+                                     Index count) {
+    const auto keep = [&](hn::Vec<D> value, Index t) HWY_ATTR {
+      if constexpr (kKeep) hn::StoreU(value, d, f + t * pitch);
+    };
+    const auto term = [&](Index t) HWY_ATTR { return gain * hn::LoadU(d, f + t * pitch); };
+    const auto r2 = r * r;
+    const auto r4 = r2 * r2;
+    Index t = 0;
+    for (; t + 4 <= count; t += 4) {
+      const auto first = term(t);
+      const auto third = term(t + 2);
+      const auto first_two = hn::MulAdd(r, first, term(t + 1));
+      const auto last_two = hn::MulAdd(r, third, term(t + 3));
+      const auto halfway = hn::MulAdd(r2, x, first_two);
+      keep(hn::MulAdd(r, x, first), t);
+      keep(halfway, t + 1);
+      keep(hn::MulAdd(r, halfway, third), t + 2);
+      keep(x = hn::MulAdd(r4, x, hn::MulAdd(r2, first_two, last_two)), t + 3);
+    }
+    for (; t < count; ++t) keep(x = hn::MulAdd(r, x, term(t)), t);
+    return x;
+  }
+
   static void sum_halves(Data& data, Range lines, bool both) {
     const Index pairs = data.full_pairs;
     const Index pitch = data.pitch;
@@ -62,8 +89,12 @@ struct Loops {
         r[j] = hn::LoadU(d, &data.ratio[i + j * kLanes]);
         u[j] = w[j] = hn::Zero(d);
       }
-      const Real* f = data.data + i;
-      for (Index t = 0; t < pairs; ++t) {
+      Real* f = data.data + i;
+      if constexpr (kVectors == 1) {
+        u[0] = recur<false>(d, r[0], hn::Set(d, 1), u[0], f, pitch, pairs);
+        if (both) w[0] = recur<false>(d, r[0], hn::Set(d, 1), w[0], f + (pairs - 1) * pitch, -pitch, pairs);
+      }
+      for (Index t = 0; kVectors > 1 && t < pairs; ++t) {
         for (int j = 0; j < kVectors; ++j) {
           u[j] = hn::MulAdd(r[j], u[j], hn::LoadU(d, f + t * pitch + j * kLanes));
           if (both) w[j] = hn::MulAdd(r[j], w[j], hn::LoadU(d, f + (pairs - 1 - t) * pitch + j * kLanes));
@@ -159,6 +190,11 @@ struct Loops {
         y[j] = gain[j] * hn::LoadU(d, &data.w_start[k]);
         if (data.has_middle)
           hn::StoreU(gain[j] * hn::LoadU(d, &data.middle[k]), d, f + pairs * pitch + j * kLanes);
+      }
+      if constexpr (kVectors == 1) {
+        recur<true>(d, r[0], gain[0], u[0], f, pitch, pairs);
+        if (both) recur<true>(d, r[0], hn::Set(d, 1), y[0], f + (pairs - 1) * pitch, -pitch, pairs);
+        return;
       }
       for (Index t = 0; t < pairs; ++t) {
         for (int j = 0; j < kVectors; ++j) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "lattice/aligned_array.hpp"
+#include "lattice/fourier/hartley.hpp"
 #include "lattice/fourier/packing.hpp"
 #include "lattice/threads.hpp"
 
@@ -18,7 +19,10 @@ Index spectrum_memory(const Spectrum& spectrum) {
 
 Index group_size(const Spectrum& spectrum, Index local_pitch) {
   // A plan needs every group aligned alike, to 16 bytes.
-  const Index unit = local_pitch % 2 == 0 && spectrum.pitch() % 2 == 0 ? 1 : 2;
+  Index unit = local_pitch % 2 == 0 && spectrum.pitch() % 2 == 0 ? 1 : 2;
+  // In two dimensions a pair is a single line.
+  const Block& block = spectrum.geometry().block();
+  if (block.dimensions == 2 && !leaves_to_fftw(block.size[1])) unit = kLinesAtOnce;
   return std::min(spectrum.pairs(), round_up(std::max<Index>(1, kGroupValues / local_pitch), unit));
 }
 
@@ -80,13 +84,13 @@ auto SliceTransform<Real>::make_plans(Index pairs, int sign) const -> Plans {
   const Index box = block_.stride[first - 1];
   for (int axis = first; axis < block_.dimensions; ++axis) {
     const Index size = block_.size[axis];
-    const std::vector<fftw_iodim64> loops{
+    const std::vector<Loop> loops{
         {pairs, local_pitch_, local_pitch_}, {block_.stride[0] / box, box, box}, {box / size, 1, size}};
-    plans.whole_axes.emplace_back(fftw_iodim64{size, box / size, 1}, loops, sign, local_, scratch());
+    plans.whole_axes.emplace_back(Loop{size, box / size, 1}, loops, sign, local_, scratch());
   }
   if (const Index columns = spectrum_.columns().size(); block_.is_cut(1) && columns > 0) {
-    const std::vector<fftw_iodim64> loops{{pairs, spectrum_.pitch(), spectrum_.pitch()}, {columns, 1, 1}};
-    plans.cut_axis.emplace(fftw_iodim64{block_.size[1], columns, columns}, loops, sign, modes_, modes_);
+    const std::vector<Loop> loops{{pairs, spectrum_.pitch(), spectrum_.pitch()}, {columns, 1, 1}};
+    plans.cut_axis.emplace(Loop{block_.size[1], columns, columns}, loops, sign, modes_, modes_);
   }
   return plans;
 }
@@ -141,15 +145,20 @@ void SliceTransform<Real>::transform_cut_axis(int sign) {
 }
 
 template <class Real>
+void SliceTransform<Real>::pack_group(const Real* field, Range pairs, Complex* group) const {
+  for_each_run(pairs, [&](Index real, std::optional<Index> imaginary, Index packed, Index count) {
+    pack(field + real, imaginary ? field + *imaginary : nullptr, reinterpret_cast<Real*>(group + packed),
+         count);
+  });
+}
+
+template <class Real>
 void SliceTransform<Real>::forward(const Real* field) {
   for_each_group(FFTW_FORWARD, [&](Range pairs, const Plans& plans) {
     Complex* from = local_ + pairs.begin * local_pitch_;
     Complex* to = scratch();
     if (plans.whole_axes.size() % 2 == 1) std::swap(from, to);
-    for_each_run(pairs, [&](Index real, std::optional<Index> imaginary, Index packed, Index count) {
-      pack(field + real, imaginary ? field + *imaginary : nullptr, reinterpret_cast<Real*>(from + packed),
-           count);
-    });
+    pack_group(field, pairs, from);
     for (const Plan<Real>& pass : plans.whole_axes) {
       pass(from, to);
       std::swap(from, to);
@@ -158,6 +167,24 @@ void SliceTransform<Real>::forward(const Real* field) {
   if (!block_.is_cut(1)) return;
   exchange_boxes(spectrum_.geometry().ranks_along(1), local_, local_boxes_, modes_, mode_boxes_);
   transform_cut_axis(FFTW_FORWARD);
+}
+
+template <>
+void SliceTransform<double>::take_noise(const double* noise) {
+  for_each_group(FFTW_FORWARD, [&](Range pairs, const Plans& /*plans*/) {
+    const ComplexArrays group{local_ + pairs.begin * local_pitch_, pairs.size(), local_pitch_,
+                              block_.stride[0]};
+    pack_group(noise, pairs, group.data);
+    for (int axis = block_.is_cut(1) ? 2 : 1; axis < block_.dimensions; ++axis)
+      hartley_to_fourier(group, block_.size[axis], block_.stride[axis]);
+  });
+  if (!block_.is_cut(1)) return;
+  exchange_boxes(spectrum_.geometry().ranks_along(1), local_, local_boxes_, modes_, mode_boxes_);
+  for_each_group(FFTW_FORWARD, [&](Range pairs, const Plans& /*plans*/) {
+    hartley_to_fourier(
+        {modes_ + pairs.begin * spectrum_.pitch(), pairs.size(), spectrum_.pitch(), spectrum_.modes()},
+        block_.size[1], spectrum_.columns().size());
+  });
 }
 
 template <class Real>

@@ -21,6 +21,8 @@ class SliceTransform {
   SliceTransform(const Spectrum& spectrum, Complex* memory);
 
   void forward(const Real* field);
+  /// Makes a spectrum of unit white noise from real noise, without a transform. Only in double precision.
+  void take_noise(const double* noise);
   /// Destroys the spectrum.
   void backward(Real* field);
 
@@ -41,6 +43,7 @@ class SliceTransform {
   /// Calls `work(offset of the real part, of the imaginary part or none, in the group, count)`.
   template <class Work>
   void for_each_run(Range pairs, const Work& work) const;
+  void pack_group(const Real* field, Range pairs, Complex* group) const;
   void transform_cut_axis(int sign);
 
   const Spectrum& spectrum_;
@@ -53,5 +56,8 @@ class SliceTransform {
   std::vector<StridedType> local_boxes_;
   std::vector<StridedType> mode_boxes_;
 };
+
+template <>
+void SliceTransform<double>::take_noise(const double* noise);
 
 }  // namespace leapfield

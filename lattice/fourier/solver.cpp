@@ -12,9 +12,9 @@ struct Stages {
       : transform(spectrum, reinterpret_cast<std::complex<Real>*>(memory)),
         recurrence(spectrum, reinterpret_cast<std::complex<Real>*>(memory)) {}
 
-  void apply(Real* field, void (Recurrence<Real>::*along_axis_0)()) {
+  void solve(Real* field) {
     transform.forward(field);
-    (recurrence.*along_axis_0)();
+    recurrence.solve();
     transform.backward(field);
   }
 
@@ -41,8 +41,13 @@ void FourierSolver::set_operator(double kinetic, double mass2) {
   parts_->doubles.recurrence.set_operator(kinetic, mass2);
 }
 
-void FourierSolver::solve(float* f) { parts_->floats.apply(f, &Recurrence<float>::solve); }
-void FourierSolver::solve(double* f) { parts_->doubles.apply(f, &Recurrence<double>::solve); }
-void FourierSolver::colour(double* noise) { parts_->doubles.apply(noise, &Recurrence<double>::colour); }
+void FourierSolver::solve(float* f) { parts_->floats.solve(f); }
+void FourierSolver::solve(double* f) { parts_->doubles.solve(f); }
+
+void FourierSolver::colour(double* noise) {
+  parts_->doubles.transform.take_noise(noise);
+  parts_->doubles.recurrence.colour();
+  parts_->doubles.transform.backward(noise);
+}
 
 }  // namespace leapfield

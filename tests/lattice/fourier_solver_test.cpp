@@ -80,9 +80,27 @@ TEST(DistributedFourierSolver, InvertsMOnLatticesWithPaddingAndSeveralGroups) {
   }
 }
 
+// Every radix, first and later; primes alone and together; lines that fill no whole vector; FFTW beside them.
+TEST(DistributedFourierSolver, InvertsMOnExtentsWithoutACodelet) {
+  std::vector<LatticeSize> sizes{{5, 24, 27}, {4, 18, 3}, {3, 5, 22}, {3, 17, 4, 21}, {2, 18, 19, 20}};
+  for (const Index extent : {17, 25, 36, 49, 96, 128, 143, 210, 256, 401, 409}) sizes.push_back({19, extent});
+  for (const LatticeSize& size : sizes) {
+    for (const ProcessGrid grid : grids_for(size)) {
+      SCOPED_TRACE(describe(size, grid));
+      const Geometry geometry(size, Communicator::world(), grid);
+      const std::vector<double> f = gathered(noise(geometry, 1, 1));
+      on_every_instruction_set([&] {
+        EXPECT_LT(largest_difference(times_m(size, 0.01, solved<double>(geometry, 0.01)), f), 1e-12);
+        EXPECT_LT(largest_difference(times_m(size, 0.01, solved<float>(geometry, 0.01)), f), 1e-4);
+      });
+    }
+  }
+}
+
 // Colouring is a linear map C of white noise, so v has covariance CCᵀ, and the momentum Mv has M CCᵀ M.
 TEST(DistributedFourierSolver, GivesMomentaTheCovarianceM) {
-  for (const LatticeSize& size : std::vector<LatticeSize>{{11}, {7, 5}, {6, 2, 3}, {3, 3, 2, 3}}) {
+  for (const LatticeSize& size :
+       std::vector<LatticeSize>{{11}, {7, 5}, {3, 22}, {6, 2, 3}, {2, 4, 11}, {3, 3, 2, 3}}) {
     for (const ProcessGrid grid : grids_for(size)) {
       SCOPED_TRACE(describe(size, grid));
       const Geometry geometry(size, Communicator::world(), grid);
