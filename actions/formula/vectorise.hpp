@@ -55,21 +55,29 @@ class VectorisedPotential final : public Potential {
     }
   }
 
+  template <int kOrder, class Real>
+  [[gnu::always_inline]] void sweep(Sites phi, Range sites, int components, double* __restrict out) const {
+    for (Index i = sites.begin; i < sites.end; i += Real::kSites) {
+      Real x = Real::load(phi.data + i);
+      if constexpr (kRadial) x = x * x;
+      for (int a = 1; kRadial && a < components; ++a) {
+        const Real other = Real::load(phi.data + a * phi.stride + i);
+        x = x + other * other;
+      }
+      derivative<kOrder>(x, components).store(out + i);
+    }
+  }
+
+  /// Four vectors at once share the cost of a formula's loops and calls. Curvatures are seldom wanted.
   template <int kOrder, int kWidth>
   [[gnu::always_inline]] void loop(Sites phi, double* __restrict out) const {
-    using Real = Batch<kWidth>;
-    const auto sweep = [&](int components) __attribute__((always_inline)) {
-      for (Index i = 0; i < phi.count; i += kWidth) {
-        Real x = Real::load(phi.data + i);
-        if constexpr (kRadial) x = x * x;
-        for (int a = 1; a < components; ++a) {
-          const Real other = Real::load(phi.data + a * phi.stride + i);
-          x = x + other * other;
-        }
-        derivative<kOrder>(x, components).store(out + i);
-      }
-    };
-    phi.components == 1 ? sweep(1) : sweep(phi.components);
+    Index done = 0;
+    if constexpr (kOrder < 2) {
+      using Deep = Batch<kWidth, 4>;
+      done = phi.count - phi.count % Deep::kSites;
+      sweep<kOrder, Deep>(phi, {0, done}, phi.components, out);
+    }
+    sweep<kOrder, Batch<kWidth, 1>>(phi, {done, phi.count}, phi.components, out);
   }
 
 #ifdef __x86_64__
