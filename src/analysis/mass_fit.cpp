@@ -84,8 +84,8 @@ std::optional<double> minimise(const Function& f, double low, double high) {
 std::vector<Index> thinned(Range times, double independent_samples) {
   const double most = std::clamp(independent_samples / kSamplesPerPoint, 3.0, kMostPoints);
   const Index count = std::min(times.size(), static_cast<Index>(most));
-  std::vector<Index> kept;
-  for (Index i = 0; i < count; ++i) kept.push_back(times.begin + i * (times.size() - 1) / (count - 1));
+  std::vector<Index> kept(count);
+  for (Index i = 0; i < count; ++i) kept[i] = times.begin + i * (times.size() - 1) / (count - 1);
   return kept;
 }
 
@@ -95,15 +95,19 @@ MassFit fit_range(std::span<const Quantity> correlator, const OneState& model, R
   if (range.size() < 2 || !std::isfinite(samples)) return fit;
   const std::vector<Index> times = thinned(range, samples);
   std::vector<Quantity> data;
+  data.reserve(times.size());
   for (const Index time : times) data.push_back(datum(correlator, model, time));
   const std::vector<Combination> combinations = decorrelate(data);
   if (combinations.size() < 2) return fit;
 
   std::vector<double> measured;
+  measured.reserve(combinations.size());
   for (const Combination& combination : combinations) measured.push_back(combination.value.value());
   const auto predict = [&](double energy) {
     std::vector<double> shapes;
     std::vector<double> predicted;
+    shapes.reserve(times.size());
+    predicted.reserve(combinations.size());
     for (const Index time : times) shapes.push_back(model.shape(energy, time, range.begin));
     for (const Combination& combination : combinations) predicted.push_back(dot(combination.weights, shapes));
     return predicted;

@@ -74,7 +74,7 @@ void add_channels(const FieldTables& tables, const Samples& sample, const FitOpt
   } else if (result.ordered) {
     condensate = binned_mean(tables.bins, [&](std::size_t row) { return std::sqrt(series.m2[row]); });
   }
-  const Quantity disconnected = square(condensate) * static_cast<double>(volume_of(size) / extent);
+  const Quantity disconnected = square(condensate) * (static_cast<double>(volume_of(size)) / extent);
   const auto add_connected = [&](const char* name, Correlator correlator) {
     for (Quantity& point : correlator) point.add(disconnected, -1);
     result.channels.push_back(make_channel(name, correlator, {extent, result.ordered}, options));

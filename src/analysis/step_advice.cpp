@@ -37,7 +37,7 @@ Estimate estimate_fraction(const Values& values) {
 std::vector<std::vector<Index>> group_by_step(const Values& steps) {
   std::vector<Index> order(steps.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](Index row) { return steps[row]; });
+  std::ranges::sort(order, {}, [&](Index row) { return std::pair(steps[row], row); });
   const bool varies = steps[order.front()] < steps[order.back()];
   std::vector<std::vector<Index>> groups(varies ? std::clamp<Index>(std::ssize(steps) / 100, 1, kStepGroups)
                                                 : 1);

@@ -67,7 +67,7 @@ double StepPilot::acceptance_at(double step_size, Index trajectories) {
 
   // The jitter mixes steps whose ΔH differ widely, so each group of steps is scaled on its own.
   constexpr Index kGroups = 4;
-  std::ranges::stable_sort(transitions, {}, &Transition::step_size);
+  std::ranges::sort(transitions, {}, &Transition::step_size);
   double acceptance = 0;
   for (Index i = 0; i < kGroups; ++i) {
     const Range group = share(trajectories, kGroups, i);

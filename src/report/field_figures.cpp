@@ -143,7 +143,8 @@ Plot field_figure(const std::string& prefix, SavedEnsemble& saved, const Communi
   Values times, places;
   double largest = 1e-300;
   for (Index pixel = 0; pixel < std::ssize(picture); ++pixel) {
-    times.push_back(pixel / pixels[1] * steps[0]);
+    const Index row = pixel / pixels[1];
+    times.push_back(row * steps[0]);
     places.push_back(pixel % pixels[1] * steps[1]);
     largest = std::max(largest, std::abs(picture[pixel]));
   }

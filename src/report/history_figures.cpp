@@ -120,8 +120,10 @@ Plot acceptance_plot(const std::string& prefix, const StepAdvice& advice) {
 
 Plots step_figures(const std::string& prefix, const History& history, const StepAdvice& advice) {
   const Values changes = history.column("dH");
-  const auto [low, high] = bulk_of(changes);
-  const auto clipped = [&, low = low, high = high](Phase phase) {
+  const std::pair<double, double> bulk = bulk_of(changes);
+  const double low = bulk.first;
+  const double high = bulk.second;
+  const auto clipped = [&](Phase phase) {
     Values values = history.column("dH", phase);
     for (double& value : values) value = value < high ? std::max(value, low) : high;
     return values;

@@ -41,14 +41,14 @@ TemporaryFile temporary_file(std::string_view content = "") {
       std::fflush(file.get()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write a temporary file for gnuplot");
   }
-  std::rewind(file.get());
+  std::fseek(file.get(), 0, SEEK_SET);
   return file;
 }
 
 std::string content_of(const TemporaryFile& file) {
   std::fseek(file.get(), 0, SEEK_END);
   std::string text(std::ftell(file.get()), '\0');
-  std::rewind(file.get());
+  std::fseek(file.get(), 0, SEEK_SET);
   text.resize(std::fread(text.data(), 1, text.size(), file.get()));
   return text;
 }

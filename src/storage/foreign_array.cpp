@@ -99,7 +99,7 @@ Index ForeignArray::chunk_rows() const {
   return layout_.has_count && !chunk.empty() ? chunk[0] : 1;
 }
 
-void ForeignArray::read_box(Range configurations, h5::Box sites, double* out, Index stride) const {
+void ForeignArray::read_box(Range configurations, const h5::Box& sites, double* out, Index stride) const {
   const Index volume = volume_of(sites.count);
   const h5::Box box{around(sites.start, layout_, configurations.begin, 0),
                     around(sites.count, layout_, configurations.size(), components_)};

@@ -33,7 +33,7 @@ class ForeignArray {
 
  private:
   /// Reads all components of a box of sites, to `out[(configuration * N + component) * stride + site]`.
-  void read_box(Range configurations, h5::Box sites, double* out, Index stride) const;
+  void read_box(Range configurations, const h5::Box& sites, double* out, Index stride) const;
 
   LatticeSize size_;
   int components_;

@@ -56,6 +56,7 @@ std::vector<Quantity> free_correlator(const std::vector<double>& energies, doubl
   }
   const auto ensemble = std::make_shared<Ensemble>(Ensemble{{kRows}});
   std::vector<Quantity> correlator;
+  correlator.reserve(rows.size());
   for (std::vector<double>& series : rows) correlator.push_back(Quantity::mean(ensemble, std::move(series)));
   return correlator;
 }
@@ -127,8 +128,10 @@ TEST(Reweighting, SeveralRunsCoverTheExactMeanBetweenThem) {
   Pulls action;
   for (RandomKey seed = 0; seed < 150; ++seed) {
     std::vector<Samples> runs;
+    runs.reserve(4);
     for (int i = 0; i < 4; ++i) runs.push_back(toy_run(2.2 * i, kExtent, 2000 * (1 + i % 2), 10 * seed + i));
     std::vector<Anchor> anchors;
+    anchors.reserve(runs.size());
     for (const Samples& run : runs) anchors.emplace_back(run, "mass2");
     const MomentSet<Quantity> means = Reweighting(anchors).means_at(3.2);
     phi2.add(estimate(means[kPhi2]), mean_phi2(3.2, kExtent));

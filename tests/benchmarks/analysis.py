@@ -75,16 +75,19 @@ def command(program, *arguments, threads=1):
 
 
 def time_measure(program, scratch):
-    print("lattice   configurations  numpy s  measure s  ratio  2 threads s  peak MB")
+    """The script is timed as a process, like `measure`; its loop alone leaves out Python's start."""
+    print("lattice   configurations  numpy loop s  script s  measure s  ratio  2 threads s  peak MB")
     for name, (size, count, save_every) in RUNS.items():
         if save_every:
-            theirs, expected = best_of_three(lambda: numpy_measure(scratch / name, size))
+            loop, expected = best_of_three(lambda: numpy_measure(scratch / name, size))
+            script = [sys.executable, __file__, program, scratch, name]
+            theirs, _ = best_of_three(lambda: subprocess.run(script, check=True))
             ours, (result, memory) = best_of_three(lambda: command(program, "measure", scratch / name))
             threaded, _ = best_of_three(lambda: command(program, "measure", scratch / name, threads=2))
             found = recompute.values(result)
             assert all(np.isclose(found[key], value, rtol=1e-9) for key, value in expected.items())
-            print(f"{name:9} {count:14} {theirs:8.2f} {ours:10.3f} {theirs / ours:6.1f} {threaded:12.3f}",
-                  f"{memory:8.0f}")
+            print(f"{name:9} {count:14} {loop:13.2f} {theirs:9.2f} {ours:10.3f} {theirs / ours:6.1f}",
+                  f"{threaded:12.3f} {memory:8.0f}")
 
 
 def time_analyze(program, scratch):
@@ -97,6 +100,8 @@ def time_analyze(program, scratch):
 def main(program, scratch, part=None):
     scratch = Path(scratch)
     scratch.mkdir(parents=True, exist_ok=True)
+    if part in RUNS:
+        numpy_measure(scratch / part, RUNS[part][0])
     if part in (None, "make"):
         for name, settings in RUNS.items():
             make_run(program, scratch / name, *settings)
