@@ -110,7 +110,8 @@ def test_a_scan_finds_the_critical_point_in_three_dimensions(leapfield):
         assert size["peak"]["coupling"]["value"] == pytest.approx(highest, abs=4e-4)
     assert "Critical point" in leapfield("analyze", parent).stdout
 
-    aside = leapfield("analyze", *parent.glob("*0.196*"))
+    far = leapfield.run("far", {**keys, "action.kappa": 0.16, "run.trajectories": 2000})
+    aside = leapfield("analyze", far)
     assert "no clear crossing" in aside.stderr and "Critical point" not in aside.stdout
 
 
