@@ -139,9 +139,12 @@ def test_the_gap_of_an_anharmonic_oscillator(leapfield, mass2, coupling):
     x = np.linspace(-8, 8, 400)
     potential = mass2 * x ** 2 / 2 + coupling * x ** 4 / 4
     levels = np.linalg.eigvalsh(np.exp(-(x[:, None] - x) ** 2 / 2 - (potential[:, None] + potential) / 2))
-    mass = leapfield.json("measure", leapfield.run(keys=keys))["mass"]
-    assert pull(mass, np.log(levels[-1] / levels[-2])) < 3.5
-    assert mass["error"] < 0.02 * mass["value"]
+    run = leapfield.run(keys=keys)
+    # The automatic range may start late, which costs precision.
+    for options, precision in ([], 0.08), (["--fit-range", "2:12"], 0.02):
+        mass = leapfield.json("measure", run, *options)["mass"]
+        assert pull(mass, np.log(levels[-1] / levels[-2])) < 3.5
+        assert mass["error"] < precision * mass["value"]
 
 
 def test_ordered_fields_have_their_tree_level_masses(leapfield):
