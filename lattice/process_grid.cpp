@@ -17,7 +17,8 @@ constexpr double kTimePerStencilSite = 0.5;
 constexpr double kTimePerMessage = 500;
 constexpr double kTimePerByte = 0.25;
 
-// Rank 0 is the busiest: it has the largest block, and the largest share of everything else.
+// Rank 0 is the busiest: it has the largest block, and the largest share of everything else. An all-to-all
+// costs a message to every other rank, even an empty one.
 
 /// The wave numbers along axes 2 and 3 that rank 0 holds.
 Index most_columns(const Block& block) { return divide_up(block.stride[1], block.grid[1]); }
@@ -33,8 +34,7 @@ Traffic ring_traffic(const Block& block, Index complex_bytes) {
   const Index ranks = block.grid[0];
   const Index lines = divide_up(most_modes(block) * complex_bytes, kCacheLine);
   const Index owned = divide_up(lines, ranks);
-  return counted(std::min(lines, ranks) - 1 + ranks - 1,
-                 2 * kCacheLine * (lines - owned + owned * (ranks - 1)));
+  return counted(2 * (ranks - 1), 2 * kCacheLine * (lines - owned + owned * (ranks - 1)));
 }
 
 /// Among the ranks along axis 1, rows go out for columns and back.
@@ -42,8 +42,7 @@ Traffic transposition_traffic(const Block& block, Index complex_bytes) {
   const Index ranks = block.grid[1];
   const Index held = most_columns(block);
   const Index values = block.extent[1] * (block.stride[1] - held) + (block.size[1] - block.extent[1]) * held;
-  return counted(std::min(block.stride[1], ranks) - 1 + ranks - 1,
-                 divide_up(block.extent[0], 2) * values * complex_bytes);
+  return counted(2 * (ranks - 1), divide_up(block.extent[0], 2) * values * complex_bytes);
 }
 
 /// The images at −k of an end plane. An estimate: they lie on about two other ranks, and a few at home.

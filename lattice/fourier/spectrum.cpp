@@ -70,9 +70,18 @@ void Spectrum::mirror(const std::complex<Real>* in, std::complex<Real>* out) con
   });
   if (!geometry_.block().is_cut(1)) return;
   std::vector<std::complex<Real>> received(count);
-  MPI_Alltoallv(out, sent_.counts.data(), sent_.starts.data(), complex_type<Real>(), received.data(),
-                wanted_.counts.data(), wanted_.starts.data(), complex_type<Real>(),
-                geometry_.ranks_along(1).handle());
+  // The images lie on a few ranks, and MPI_Alltoallv may send an empty message to each of the others.
+  MPI_Comm ranks = geometry_.ranks_along(1).handle();
+  std::vector<MPI_Request> requests;
+  for (int rank = 0; rank < geometry_.block().grid[1]; ++rank) {
+    if (sent_.counts[rank] == 0) continue;
+    const int values = sent_.counts[rank];  // as many come back
+    MPI_Irecv(received.data() + wanted_.starts[rank], values, complex_type<Real>(), rank, 0, ranks,
+              &requests.emplace_back());
+    MPI_Isend(out + sent_.starts[rank], values, complex_type<Real>(), rank, 0, ranks,
+              &requests.emplace_back());
+  }
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
   for (Index i = 0; i < count; ++i) out[wanted_.modes[i]] = received[i];
 }
 

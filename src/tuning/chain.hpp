@@ -60,7 +60,7 @@ class Chain {
   std::unique_ptr<Parts> parts_;
 };
 
-/// Bytes that a chain needs at most for each site and component.
+/// Bytes that a chain needs at most for each site and component, beside those of its Fourier solver.
 double chain_bytes_per_value(const Request& request);
 
 }  // namespace leapfield

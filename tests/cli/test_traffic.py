@@ -15,6 +15,7 @@ from traffic import Build  # noqa: E402
     [
         ("fourier", (50, 12), 3, [3, 1]),  # fewer cache lines of modes than ranks
         ("fourier", (3, 15, 50), 4, [2, 2]),
+        ("fourier", (2, 5, 40), 5, [1, 5]),  # mirror images on two of four other ranks
         ("cluster", (40, 40), 2, [2, 1]),
         ("unit", (64, 64, 16), 4, [4, 1]),
     ],

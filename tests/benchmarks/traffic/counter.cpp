@@ -38,15 +38,13 @@ void note_send(int values, MPI_Datatype type) {
   note(type == MPI_INT32_T || type == MPI_INT64_T ? labels : fields, values, type);
 }
 
-/// An all-to-all is a message to every other rank for which it has something.
+/// An all-to-all is a message to every other rank. Open MPI sends the empty ones too.
 template <class TypeFor>
 void note_all_to_all(const int* counts, const TypeFor& type_for, MPI_Comm ranks) {
   int size = 0;
   PMPI_Comm_size(ranks, &size);
   for (int other = 0; other < size; ++other) {
-    int bytes = 0;
-    PMPI_Type_size(type_for(other), &bytes);
-    if (other != rank_in(ranks) && counts[other] > 0 && bytes > 0) note_send(counts[other], type_for(other));
+    if (other != rank_in(ranks)) note_send(counts[other], type_for(other));
   }
 }
 
@@ -55,7 +53,7 @@ void note_all_to_all(const int* counts, const TypeFor& type_for, MPI_Comm ranks)
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 int MPI_Isend(const void* from, int count, MPI_Datatype type, int to, int tag, MPI_Comm ranks,
               MPI_Request* request) {
-  note_send(count, type);
+  if (to != rank_in(ranks)) note_send(count, type);
   return PMPI_Isend(from, count, type, to, tag, ranks, request);
 }
 
