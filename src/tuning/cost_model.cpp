@@ -10,8 +10,9 @@ namespace {
 // By dimension, from tests/benchmarks on lattices of about 10⁵ sites.
 using ByDimension = std::array<double, 4>;
 constexpr ByDimension kStencilForce{0.3, 0.3, 0.45, 0.65};
-constexpr ByDimension kSingleSolve{1.8, 0.95, 1.0, 1.3};
-constexpr ByDimension kDoubleSolve{2.0, 1.6, 2.0, 2.6};
+constexpr ByDimension kSingleSolve{0.9, 0.95, 1.0, 1.3};
+constexpr ByDimension kDoubleSolve{1.0, 1.6, 2.0, 2.6};
+constexpr ByDimension kColouring{0.7, 1.2, 1.5, 1.9};
 constexpr ByDimension kEnergy{0.3, 0.3, 0.4, 0.5};
 constexpr ByDimension kClusterUpdate{1.4, 1.6, 2.4, 3.4};
 constexpr ByDimension kSweep{2.0, 2.0, 2.2, 2.8};
@@ -35,7 +36,7 @@ double CostModel::force(const Recipe& recipe) const {
 double CostModel::trajectory_overhead(const Recipe& recipe) const {
   const int d = dimensions - 1;
   const bool transforms = recipe.mass_matrix == MassMatrix::fourier && has_gradient;
-  return kNoise + kEnergy[d] + (transforms ? kDoubleSolve[d] + kEnergy[d] : 0);
+  return kNoise + kEnergy[d] + (transforms ? kColouring[d] + kEnergy[d] : 0);
 }
 
 double CostModel::updates(const Recipe& recipe) const {

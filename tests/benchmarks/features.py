@@ -11,10 +11,12 @@ import functools
 import json
 import math
 import os
+import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,8 +30,8 @@ ROUNDS = 3
 SITE_FORCES = 5e7  # in a round: about a tenth of a second
 
 # Trajectories of 20 steps, so short that all are accepted.
-STEPS = {"hmc.integrator": "leapfrog", "hmc.steps": 20, "hmc.step_size": 0.001, "hmc.jitter": 0,
-         "cluster.updates": 0, "run.warmup": 0}
+STEPS: Keys = {"hmc.integrator": "leapfrog", "hmc.steps": 20, "hmc.step_size": 0.001, "hmc.jitter": 0,
+               "cluster.updates": 0, "run.warmup": 0}
 PLAIN = {**STEPS, "hmc.mass_matrix": "identity"}
 FOURIER = {**STEPS, "hmc.mass_matrix": "fourier", "hmc.fourier_mass2": 0.1}
 CUBE = [32, 32, 32]
@@ -178,17 +180,28 @@ def defaults() -> None:
         row(name_of(size), size, forces, nanoseconds)
 
 
+def gains(run: Run, twin: Run) -> tuple[float, ...]:
+    """The time on one core, and the gain of two ranks, two threads and two separate runs."""
+    count = 20
+    before = run.nanoseconds(count)
+    on_ranks, on_threads = run.nanoseconds(count, ranks=2), run.nanoseconds(count, threads=2)
+    with ThreadPoolExecutor() as pool:
+        side_by_side = max(pool.map(Run.nanoseconds, (run, twin), (count, count))) / 2
+    alone = (before + run.nanoseconds(count)) / 2
+    return alone, alone / on_ranks, alone / on_threads, alone / side_by_side
+
+
 def parallel() -> None:
     size = [64, 64, 64]
-    table(f"At {name_of(size)}", "chain", "ns a site and trajectory", "gain of 2 ranks", "of 2 threads")
+    table(f"Two cores at {name_of(size)}, medians of five rounds", "chain", "ns a site and trajectory",
+          "gain of 2 ranks", "of 2 threads", "of 2 separate runs")
     for name, keys in {"identity": weak(size) | PLAIN, "fourier": weak(size) | FOURIER,
-                       "4 sweeps and cluster updates": critical(size, 4, 1)}.items():
-        with new_run(keys) as run:
+                       "8 sweeps and cluster updates": critical(size, 8, 1)}.items():
+        with new_run(keys) as run, new_run(keys) as twin:
             run.extend(1)
-            rounds = [[run.nanoseconds(30, ranks, threads) for ranks, threads in ((1, 1), (2, 1), (1, 2))]
-                      for _ in range(ROUNDS)]
-        alone, on_ranks, on_threads = map(min, zip(*rounds))
-        row(name, size, alone, alone / on_ranks, alone / on_threads)
+            twin.extend(1)
+            rounds = [gains(run, twin) for _ in range(5)]
+        row(name, size, *(statistics.median(column) for column in zip(*rounds)))
 
 
 def commands() -> None:
@@ -198,11 +211,12 @@ def commands() -> None:
         with new_run(keys) as bare, new_run(keys | {"run.save_every": 1}) as run:
             seconds = {"run, saving nothing": bare.extend(count).seconds,
                        "run, saving every field": run.extend(count).seconds}
-            page = ["--output", run.folder.with_name("report.html")]
-            for command, options in ("measure", []), ("analyze", []), ("report", page), ("verify", []):
+            for command in "measure", "analyze", "report", "verify":
+                options = ["--output", str(run.folder.with_name("page.html"))] if command == "report" else []
                 seconds[command] = min(execute(command, run.folder, *options).seconds for _ in range(ROUNDS))
             for name, spent in seconds.items():
-                row(f"{name}: {count} of {name_of(size)}", size, 1e3 * spent, 1e9 * spent / count / run.values)
+                row(f"{name}: {count} of {name_of(size)}", size, 1e3 * spent,
+                    1e9 * spent / count / run.values)
     with new_run(weak([8, 8]) | {"run.trajectories": 1}) as run:
         quickest = min(execute("check", run.source).seconds for _ in range(10))
     print(f"\nStart-up (`check` at 8^2): {1e3 * quickest:.0f} ms")
@@ -212,7 +226,7 @@ def memory() -> None:
     """With all that a warm-up can choose at once, as well as with its first estimate."""
     size = [256, 256, 256]
     print(f"\nPeak memory at {name_of(size)}\n\n| settings | MB | bytes a site |\n|---|---|---|")
-    short = {"run.warmup": 0, "hmc.steps": 1, "hmc.step_size": 0.01}
+    short: Keys = {"run.warmup": 0, "hmc.steps": 1, "hmc.step_size": 0.01}
     most = FOURIER | {"hmc.integrator": "force_gradient", "cluster.updates": 1, "cluster.local_sweeps": 1}
     for name, keys in {"default": short, "fourier, force_gradient and clusters": most | short}.items():
         with new_run(weak(size) | keys | {"run.save_every": 1}) as run:
@@ -225,7 +239,8 @@ GROUPS: dict[str, Callable[[], None]] = {
     "shapes": lambda: forces_by_size([100_000], [4096, 4], [96, 40], [127, 127], [1000, 1000], [24] * 3,
                                      [27] * 3, [31] * 3, [48] * 3, [96] * 3, [12] * 4, [24] * 4),
     "large": lambda: forces_by_size([256] * 3, [64] * 4),
-    **{group.__name__: group for group in (actions, integrators, updates, defaults, parallel, commands, memory)},
+    **{group.__name__: group
+       for group in (actions, integrators, updates, defaults, parallel, commands, memory)},
 }
 
 
