@@ -14,8 +14,10 @@
 
 namespace leapfield {
 
-/// Depends on the extent alone, so that the rounding is the same in every run.
-inline bool leaves_to_fftw(Index extent) {
+/// Depends on the shape alone, so that the rounding is the same in every run.
+inline bool leaves_to_fftw(Index extent, Index stride) {
+  // A codelet reads half a cache line of each of its inputs, which at this stride all share one set.
+  if (extent == 32 && stride % 512 == 0) return false;
   const bool has_fast_codelet = extent <= 16 || extent == 20 || extent == 32 || extent == 64;
   return has_fast_codelet || !suits_line_transform(extent);
 }
@@ -29,7 +31,7 @@ class Plan {
 
   /// The arrays are not touched: they show only the alignment, and whether the transform is in place.
   Plan(Loop along, const std::vector<Loop>& repeats, int sign, Complex* in, Complex* out) {
-    if (!leaves_to_fftw(along.count)) {
+    if (!leaves_to_fftw(along.count, along.in)) {
       lines_.emplace(along, repeats, sign);
       return;
     }

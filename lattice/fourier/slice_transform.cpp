@@ -22,7 +22,7 @@ Index group_size(const Spectrum& spectrum, Index local_pitch) {
   Index unit = local_pitch % 2 == 0 && spectrum.pitch() % 2 == 0 ? 1 : 2;
   // In two dimensions a pair is a single line.
   const Block& block = spectrum.geometry().block();
-  if (block.dimensions == 2 && !leaves_to_fftw(block.size[1])) unit = kLinesAtOnce;
+  if (block.dimensions == 2 && !leaves_to_fftw(block.size[1], 1)) unit = kLinesAtOnce;
   return std::min(spectrum.pairs(), round_up(std::max<Index>(1, kGroupValues / local_pitch), unit));
 }
 

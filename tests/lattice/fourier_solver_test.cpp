@@ -82,7 +82,8 @@ TEST(DistributedFourierSolver, InvertsMOnLatticesWithPaddingAndSeveralGroups) {
 
 // Every radix, first and later; primes alone and together; lines that fill no whole vector; FFTW beside them.
 TEST(DistributedFourierSolver, InvertsMOnExtentsWithoutACodelet) {
-  std::vector<LatticeSize> sizes{{5, 24, 27}, {4, 18, 3}, {3, 5, 22}, {3, 17, 4, 21}, {2, 18, 19, 20}};
+  std::vector<LatticeSize> sizes{{5, 24, 27},    {4, 18, 3},      {3, 5, 22},
+                                 {3, 17, 4, 21}, {2, 18, 19, 20}, {2, 32, 16, 32}};
   for (const Index extent : {17, 25, 36, 49, 96, 128, 143, 210, 256, 401, 409}) sizes.push_back({19, extent});
   for (const LatticeSize& size : sizes) {
     for (const ProcessGrid grid : grids_for(size)) {
