@@ -20,9 +20,10 @@ struct Batch {
 
   Batch(double value = 0) : Batch(value, std::make_index_sequence<Width>()) {}
   // Written out so that a Batch is never passed in a register, whose width would depend on the caller.
-  Batch(const Batch& other) { *this = other; }
+  Batch(const Batch& other) { copy(other); }
   Batch& operator=(const Batch& other) {
-    return each([&](int i) { lanes[i] = other.lanes[i]; });
+    if (this != &other) copy(other);
+    return *this;
   }
 
   static Batch load(const double* from) {
@@ -68,6 +69,10 @@ struct Batch {
 #pragma GCC unroll 4
     for (int i = 0; i < Depth; ++i) work(i);
     return *this;
+  }
+
+  void copy(const Batch& other) {
+    each([&](int i) { lanes[i] = other.lanes[i]; });
   }
 
   Batch mapped(Elementary function) const {

@@ -137,7 +137,7 @@ std::vector<Index> radices_of(Index extent) {
     for (; extent % radix == 0; extent /= radix) radices.push_back(radix);
   };
   for (Index radix = kLargestSmallRadix; radix > 1; --radix) divide_out(radix);
-  for (Index radix = kLargestSmallRadix + 1; extent > 1; ++radix) divide_out(radix);
+  for (Index radix = kLargestSmallRadix + 1; radix <= extent; ++radix) divide_out(radix);
   return radices;
 }
 
