@@ -17,7 +17,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,14 +26,14 @@ from chains import BINARY, ROOT, Keys, hopping, phi4
 
 LIMITS = os.environ.get("LEAPFIELD_LIMITS", str(ROOT / "build/tests/benchmarks/limits_benchmark"))
 MPIEXEC = os.environ.get("LEAPFIELD_MPIEXEC", "mpirun")
-ROUNDS = 3
-SITE_FORCES = 5e7  # in a round: about a tenth of a second
+ROUNDS = 6
+SITE_FORCES = 3e7  # in a round: less than a tenth of a second
 
 # Trajectories of 20 steps, so short that all are accepted.
 STEPS: Keys = {"hmc.integrator": "leapfrog", "hmc.steps": 20, "hmc.step_size": 0.001, "hmc.jitter": 0,
                "cluster.updates": 0, "run.warmup": 0}
-PLAIN = {**STEPS, "hmc.mass_matrix": "identity"}
-FOURIER = {**STEPS, "hmc.mass_matrix": "fourier", "hmc.fourier_mass2": 0.1}
+PLAIN: Keys = {**STEPS, "hmc.mass_matrix": "identity"}
+FOURIER: Keys = {**STEPS, "hmc.mass_matrix": "fourier", "hmc.fourier_mass2": 0.1}
 CUBE = [32, 32, 32]
 
 
@@ -100,18 +100,20 @@ def new_run(keys: Keys) -> Iterator[Run]:
                   math.prod(keys["lattice.size"]) * keys.get("action.components", 1))
 
 
-def trajectory_time(keys: Keys, site_forces: float = SITE_FORCES) -> tuple[float, float]:
-    """Nanoseconds for a value and trajectory, and the forces in one."""
-    with new_run(keys) as run:
-        run.extend(1)  # The first trajectory also tests reversibility.
-        count = site_forces / (run.forces() * run.values)
-        best = min(run.nanoseconds(math.ceil(count)) for _ in range(ROUNDS if count > 0.5 else 1))
-        return best, run.forces()
+def trajectory_times(cases: list[Keys], site_forces: float = SITE_FORCES) -> list[tuple[float, float]]:
+    """For each case, nanoseconds for a value and trajectory, and the forces in one.
 
-
-def force_time(keys: Keys) -> float:
-    nanoseconds, forces = trajectory_time(keys)
-    return nanoseconds / forces
+    The cases take turns, so that a spell of noise on the machine favours none of them.
+    """
+    with ExitStack() as stack:
+        runs = [stack.enter_context(new_run(keys)) for keys in cases]
+        for run in runs:
+            run.extend(1)  # The first trajectory also tests reversibility.
+        counts = [site_forces / (run.forces() * run.values) for run in runs]
+        rounds = [[run.nanoseconds(math.ceil(count)) for run, count in zip(runs, counts)]
+                  for _ in range(ROUNDS if max(counts) > 0.5 else 2)]
+        results = [(min(times), run.forces()) for run, times in zip(runs, zip(*rounds))]
+    return results
 
 
 @functools.cache
@@ -128,32 +130,34 @@ def row(name: str, size: list[int], *figures: float) -> None:
     print(f"| {name} | {' | '.join(f'{figure:.2f}' for figure in [*figures, *limits(*size)])} |", flush=True)
 
 
+def force_table(title: str, heading: str, cases: dict[str, Keys]) -> None:
+    table(title, heading, "identity", "fourier")
+    times = trajectory_times([mass | keys for keys in cases.values() for mass in (PLAIN, FOURIER)])
+    for (name, keys), plain, fourier in zip(cases.items(), times[::2], times[1::2]):
+        row(name, keys["lattice.size"], plain[0] / plain[1], fourier[0] / fourier[1])
+
+
 def forces_by_size(*sizes: list[int]) -> None:
-    table("ns a site and force", "lattice", "identity", "fourier")
-    for size in sizes:
-        row(name_of(size), size, force_time(weak(size) | PLAIN), force_time(weak(size) | FOURIER))
+    force_table("ns a site and force", "lattice", {name_of(size): weak(size) for size in sizes})
 
 
 def actions() -> None:
-    table(f"ns a site, component and force at {name_of(CUBE)}", "action", "identity", "fourier")
     cases: dict[str, Keys] = {f"phi4, N = {n}": weak(CUBE, n) for n in (1, 2, 4, 10)}
     cases["polynomial, φ⁶"] = {"lattice.size": CUBE, "action.model": "polynomial", "action.kinetic": 1,
                                "action.coefficients": [0.05, 0.1, 0.01]}
     cases["sine_gordon"] = {"lattice.size": CUBE, "action.model": "sine_gordon", "action.mass2": 0.1,
                             "action.coupling": 0.5, "action.beta": 1}
-    for name, keys in cases.items():
-        row(name, CUBE, force_time(keys | PLAIN), force_time(keys | FOURIER))
+    force_table(f"ns a site, component and force at {name_of(CUBE)}", "action", cases)
 
 
 def integrators() -> None:
-    table(f"ns a site and force at {name_of(CUBE)}", "setting", "identity", "fourier")
     cases: dict[str, Keys] = {name: {"hmc.integrator": name}
                               for name in ("leapfrog", "omelyan2", "omelyan4", "force_gradient")}
     cases["no splitting"] = {"hmc.splitting": "none"}
     cases["double precision"] = {"hmc.precision": "double"}
     cases["no-U-turn"] = {"hmc.steps": "nuts", "hmc.step_size": 0.1}
-    for name, keys in cases.items():
-        row(name, CUBE, force_time(weak(CUBE) | PLAIN | keys), force_time(weak(CUBE) | FOURIER | keys))
+    force_table(f"ns a site and force at {name_of(CUBE)}", "setting",
+                {name: weak(CUBE) | keys for name, keys in cases.items()})
 
 
 def critical(size: list[int], updates: int, sweeps: int) -> Keys:
@@ -164,20 +168,19 @@ def critical(size: list[int], updates: int, sweeps: int) -> Keys:
 
 
 def updates() -> None:
-    table("ns a site near the critical point", "lattice", "cluster update", "sweep")
-    for size in [128, 128], CUBE, [27, 27, 27], [16, 16, 16, 16]:
-        once, _ = trajectory_time(critical(size, 8, 1), 2e6)
-        thrice, _ = trajectory_time(critical(size, 8, 3), 2e6)
-        neither, _ = trajectory_time(critical(size, 0, 0), 2e7)
-        sweep = (thrice - once) / 16
-        row(name_of(size), size, (once - neither) / 8 - sweep, sweep)
+    table("ns a site near the critical point", "lattice", "a sweep and a cluster update", "a further sweep")
+    sizes = [[128, 128], CUBE, [27, 27, 27], [16, 16, 16, 16]]
+    times = [spent for spent, _ in trajectory_times(
+        [critical(size, *counts) for size in sizes for counts in ((0, 0), (8, 1), (8, 4))], 1.5e6)]
+    for size, neither, once, four_times in zip(sizes, times[::3], times[1::3], times[2::3]):
+        row(name_of(size), size, (once - neither) / 8, (four_times - once) / 24)
 
 
 def defaults() -> None:
     table("Default settings at weak coupling", "lattice", "forces", "ns a site and trajectory")
-    for size, mass2, coupling in ([128, 128], -0.1, 0.05), (CUBE, -0.34, 0.5), ([24, 24, 24], -0.34, 0.5):
-        nanoseconds, forces = trajectory_time(phi4(size, mass2, coupling))
-        row(name_of(size), size, forces, nanoseconds)
+    cases = [phi4([128, 128], -0.1, 0.05), phi4(CUBE, -0.34, 0.5), phi4([24, 24, 24], -0.34, 0.5)]
+    for keys, (nanoseconds, forces) in zip(cases, trajectory_times(cases)):
+        row(name_of(keys["lattice.size"]), keys["lattice.size"], forces, nanoseconds)
 
 
 def gains(run: Run, twin: Run) -> tuple[float, ...]:
