@@ -4,7 +4,7 @@
     cmake --build build --target leapfield limits_benchmark
     tests/benchmarks/features.py [GROUP...]
 
-Prints Markdown tables; all groups together take about three minutes. LEAPFIELD names another program.
+Prints Markdown tables; all groups together take a few minutes. LEAPFIELD names another program.
 """
 import argparse
 import functools
@@ -185,7 +185,7 @@ def defaults() -> None:
 
 def gains(run: Run, twin: Run) -> tuple[float, ...]:
     """The time on one core, and the gain of two ranks, two threads and two separate runs."""
-    count = 20
+    count = 50
     before = run.nanoseconds(count)
     on_ranks, on_threads = run.nanoseconds(count, ranks=2), run.nanoseconds(count, threads=2)
     with ThreadPoolExecutor() as pool:
