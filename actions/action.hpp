@@ -35,12 +35,19 @@ class Potential {
   virtual void curvatures(Sites phi, double* out) const = 0;
 };
 
+/// A one-component V that is mass2 φ²/2 plus a periodic function.
+struct Wells {
+  double period;
+  double mass2;
+};
+
 struct Action {
   double kinetic = 1;  ///< z
   std::shared_ptr<const Potential> potential;
   std::string formula;  ///< the action density in the user's convention, with its numbers
   int components = 1;   ///< N
   double source = 0;    ///< h
+  std::optional<Wells> wells;
 };
 
 /// V − hφ_0 and its derivatives where φ_0 is `phi` and the other components are zero.

@@ -35,6 +35,7 @@ enum class Purpose {
   sweep_proposal,
   sweep_accept,
   sweep_width,
+  well_shift,
 };
 
 inline constexpr int kMaxComponents = 1 << 16;

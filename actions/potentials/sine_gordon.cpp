@@ -1,4 +1,7 @@
 // The massive sine-Gordon model.
+#include <cmath>
+#include <numbers>
+
 #include "actions/formula/vectorise.hpp"
 #include "actions/potentials/built_in.hpp"
 
@@ -13,7 +16,9 @@ Model sine_gordon_model() {
     const auto potential = [=](const auto& phi) {
       return mass2 / 2 * phi * phi + coupling * (1.0 - cos(beta * phi));
     };
-    return Action{.kinetic = 1, .potential = vectorise<Argument::even_field>(potential)};
+    Action action{.kinetic = 1, .potential = vectorise<Argument::even_field>(potential)};
+    if (coupling != 0 && beta != 0) action.wells = {2 * std::numbers::pi / std::abs(beta), mass2};
+    return action;
   };
   return {.name = "sine_gordon",
           .density = "(∇φ)²/2 + mass2 φ²/2 + coupling (1 − cos(beta φ))",

@@ -8,3 +8,4 @@ foreach(name slurm pbs body)
 endforeach()
 configure_file(job_templates.hpp.in job_templates.hpp @ONLY)
 target_include_directories(leapfield_run PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(leapfield_run PRIVATE -O1) # Nothing here is hot, and this shortens its build.

@@ -3,6 +3,7 @@
 // Without splitting F = ∂S/∂φ, and a drift is φ += εv. Harmonic splitting takes φᵀMφ/2 out of S: under it
 // every mode turns at frequency 1, so a drift is a rotation of (φ, v), and F = ∂S/∂φ − Mφ. A kick is a
 // shear whatever it adds, so the chain stays exact when M⁻¹F is found in single precision.
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -103,13 +104,35 @@ class GeneralFlow final : public Flow {
     });
   }
 
+  /// A local force needs only this chunk displaced, and so no second array of increments.
+  void replace_by_displaced_force(Field& phi, const Chunk& chunk, double displacement) {
+    const Index count = chunk.sites.size();
+    thread_local std::vector<Real> saved;
+    saved.resize(kChunkSites * phi.components() + kCacheLine);
+    const auto displace = [&](double weight) {
+      for (int a = 0; a < phi.components(); ++a) {
+        add_scaled(weight * metric_.solve_factor(), &saved[a * kChunkSites], weight * means_[a].phi,
+                   phi.data(a) + chunk.sites.begin, count);
+      }
+    };
+    for (int a = 0; a < phi.components(); ++a)
+      std::copy_n(increment_.data() + a * phi.stride() + chunk.sites.begin, count, &saved[a * kChunkSites]);
+    displace(-displacement);
+    evaluate(force_, chunk, phi, increment_.data());
+    displace(displacement);
+  }
+
   /// The field is moved there and back, which saves a copy of it.
   void solve_at_displaced_field(Field& phi, double displacement) {
     const std::vector<Means> undisplaced = means_;
-    add_increment(-displacement, increment_, phi);
-    evaluate_force(phi, other_increment_);
-    add_increment(displacement, increment_, phi);
-    std::swap(increment_, other_increment_);
+    if (force_.is_local()) {
+      for_each_chunk(phi, [&](const Chunk& chunk) { replace_by_displaced_force(phi, chunk, displacement); });
+    } else {
+      add_increment(-displacement, increment_, phi);
+      evaluate_force(phi, other_increment_);
+      add_increment(displacement, increment_, phi);
+      std::swap(increment_, other_increment_);
+    }
     solve(phi, increment_);
     for (std::size_t a = 0; a < means_.size(); ++a) {
       means_[a].offset =

@@ -1,6 +1,7 @@
 #include "sampler/sampler.hpp"
 
 #include "sampler/reflection.hpp"
+#include "sampler/well_shift.hpp"
 
 namespace leapfield {
 
@@ -22,6 +23,7 @@ void Sampler::configure(const Recipe& recipe) {
 Transition Sampler::iterate(Trajectory id, double leniency) {
   const Recipe& recipe = dynamics_.recipe();
   const Transition transition = recipe.nuts ? nuts_->update(sample_, id) : hmc_.update(sample_, id, leniency);
+  if (recipe.reflection && shift_by_wells(sample_, action_, key_, id)) survey();
   const bool reflected = recipe.reflection && reflect(sample_, action_.source, key_, id);
   update_clusters(recipe, id);
   if (reflected || recipe.cluster_updates > 0) survey();

@@ -1,6 +1,7 @@
 #include "tuning/chain_state.hpp"
 
 #include <nlohmann/json.hpp>
+#include <stdexcept>
 
 namespace leapfield {
 
@@ -25,7 +26,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChainState, warmup, production, force_is_know
 std::string serialise(const ChainState& state) {
   nlohmann::json json = state;
   if (state.sweep_shape) json["sweep_shape"] = *state.sweep_shape;
-  return json.dump();
+  std::string text = json.dump();
+  // JSON has no such numbers, and a checkpoint that cannot be read must not replace one that can.
+  if (text.find("null") != std::string::npos)
+    throw std::runtime_error("the warm-up met a number that is not finite");
+  return text;
 }
 
 ChainState parse_chain_state(const std::string& text) {

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "actions/action.hpp"
 #include "lattice/input_error.hpp"
+#include "sampler/start.hpp"
 
 namespace leapfield {
 namespace {
@@ -30,10 +32,33 @@ void check_trajectory(const Request& request) {
                       *request.step_size, *request.steps, *request.length));
 }
 
+/// Beyond these limits the numbers that a trajectory works with lose their meaning to rounding.
+void check_scales(const Request& request, const Action& action) {
+  const double width = site_width(action, 1);
+  const double order = std::abs(uniform_minimum(action));
+  require(width > 1e-9 && width < 1e9 && order < std::min(1e7 * width, 1e10),
+          "action: its keys make the field fluctuate by less than 1e-9, by more than 1e9, or by less than "
+          "1e-7 of its "
+          "size. Rescale the field.");
+  require(request.precision == Precision::full || order < 3e4 * width,
+          "hmc.precision: the field fluctuates by less than 3e-5 of its size, which single precision cannot "
+          "follow. Set "
+          "it to \"double\".");
+  // A natural step is about 1 with the Fourier mass matrix, and about the width with unit mass.
+  const auto is_sane = [&](double step) {
+    return step > 1e-6 * std::min(width, 1.0) && step < 1e6 * std::max(width, 1.0);
+  };
+  const std::string fault =
+      " is more than a million times off the scale of this action. Change it, or leave it to \"auto\".";
+  require(!request.step_size || is_sane(*request.step_size), "hmc.step_size" + fault);
+  require(!request.length || is_sane(*request.length), "hmc.length" + fault);
+}
+
 }  // namespace
 
 void check_request(const Request& request, const Action& action) {
   check_trajectory(request);
+  check_scales(request, action);
   require(!(request.mass_matrix == MassMatrix::identity && request.fourier_mass2),
           "hmc.fourier_mass2 is given, but hmc.mass_matrix = \"identity\" has no such parameter. Remove one "
           "of them.");

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "sampler/integrator.hpp"
+#include "sampler/well_shift.hpp"
 #include "tuning/bisection.hpp"
 
 namespace leapfield {
@@ -73,8 +74,9 @@ void Strategy::choose_updates(Recipe& recipe, const Traits& traits, int fewest_c
   recipe.cluster_updates =
       request_.cluster_updates.value_or(may_cluster() ? std::max(updates, fewest_cluster_updates) : 0);
   recipe.local_sweeps = request_.local_sweeps.value_or(recipe.cluster_updates > 0 && !hmc_leads ? 1 : 0);
-  recipe.reflection =
-      request_.reflection.value_or(may_cluster() && recipe.cluster_updates == 0 && traits.ordered);
+  const bool has_vacua =
+      (recipe.cluster_updates == 0 && traits.ordered) || wells_matter(action_, geometry_.volume());
+  recipe.reflection = request_.reflection.value_or(may_cluster() && has_vacua);
 }
 
 void Strategy::choose_mass_matrix(Recipe& recipe, const Traits& traits) const {
@@ -148,6 +150,7 @@ Recipe Strategy::recipe_for_start(const Traits& traits) const { return choose(tr
 
 Recipe Strategy::with_step(Recipe recipe, double step_size) const {
   if (request_.steps && !request_.length) recipe.length = step_size * static_cast<double>(*request_.steps);
+  if (request_.step_size && !request_.length) recipe.length = std::min(recipe.length, step_size * kMaxSteps);
   recipe.step_size =
       recipe.nuts || !tunes_step() ? step_size : std::max(step_size, recipe.length / kMaxSteps);
   return recipe;
@@ -156,7 +159,8 @@ Recipe Strategy::with_step(Recipe recipe, double step_size) const {
 double Strategy::step_cap(const Recipe& recipe, const Traits& traits) const {
   // NUTS needs a few leaves in a turn to see it, and no single step should come near a half turn.
   if (recipe.nuts) return natural_length(recipe, traits) / 2;
-  if (request_.steps) return natural_length(recipe, traits);
+  // Left to grow with the step, the length could settle on a multiple of half a turn, and φ² never change.
+  if (request_.steps) return natural_length(recipe, traits) / static_cast<double>(*request_.steps);
   return recipe.length * (1 + recipe.jitter);
 }
 

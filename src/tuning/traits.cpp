@@ -6,6 +6,7 @@
 
 #include "sampler/field_algebra.hpp"
 #include "sampler/start.hpp"
+#include "sampler/well_shift.hpp"
 #include "statistics/estimate.hpp"
 
 namespace leapfield {
@@ -84,7 +85,10 @@ Traits Window::traits(const Traits& previous, const Geometry& geometry, const Ac
   const auto softness_with = [&](double variance_of_m) {
     return 1 / std::max({volume * variance_of_m, lowest_mode / count / components, 1 / traits.curvature});
   };
-  traits.amplitude_softness = softness_with(spread);
+  // Shifts between wells spread m widely, which says nothing of how it moves within one.
+  const bool shifts = wells_matter(action, geometry.volume());
+  traits.ordered = traits.ordered || shifts;
+  traits.amplitude_softness = softness_with(shifts ? 0 : spread);
   traits.softness = traits.ordered ? traits.amplitude_softness : softness_with(m2 / count / components);
   return traits;
 }

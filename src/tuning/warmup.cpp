@@ -243,7 +243,7 @@ void Warmup::end_confirmation() {
                                    : settled || !strategy_.tunes_step() || state_.round >= 4 * kConfirmations;
   if (done) return finish();
   // After a long move, what was measured before it would mislead.
-  if (change > 0.1) state_.record = {};
+  if (change > 0.05) state_.record = {};
   begin(WarmupStage::confirm, kConfirmation, kConfirmationShare);
 }
 

@@ -168,6 +168,25 @@ TEST(BrokenPhase, RareKinksAreSampledByDefault) {
   EXPECT_GT(run.chain.recipe().cluster_updates, 0);
 }
 
+// The wells are a period apart and too deep for HMC to leave. They are so many, and the mass so small, that
+// the zero mode is Gaussian on their scale.
+TEST(SineGordon, VisitsEveryWellByDefault) {
+  Simulation run({8, 8}, sine_gordon(1e-4, 1, 2, 2e-4), {});
+  const auto series = run.series(30000, [](const Row& row) {
+    return std::vector{row.summary.magnetization[0], row.summary.m_squared()};
+  });
+  EXPECT_TRUE(has_mean(series[0], 2, 0.3));
+  EXPECT_TRUE(has_mean(series[1], 1 / (64 * 1e-4) + 4, 6));
+}
+
+TEST(GaussianFlow, AGivenNumberOfStepsIsNotTunedIntoResonance) {
+  for (const Index steps : {2, 10}) {
+    Simulation run({6, 6}, phi4(0.5, 0), {.steps = steps, .jitter = 0});
+    EXPECT_TRUE(has_mean(run.series(2000, [](const Row& row) { return std::vector{row.summary.action}; })[0],
+                         0.5, 0.005));
+  }
+}
+
 TEST_P(Exact, DecoupledSitesMatchTheirIntegral) {
   for (const int components : {2, 5}) {
     double norm = 0;

@@ -157,6 +157,18 @@ TEST(Health, TestsReversibilityNowAndThenAndReportsADivergenceOnce) {
   EXPECT_EQ(unstable.chain.take_warnings().size(), 1U);
 }
 
+TEST(Request, RefusesScalesThatRoundingWouldSpoil) {
+  const Action usual = make_action(phi4(0.1, 1), 2);
+  EXPECT_THROW(check_request({.step_size = 1e-9}, usual), InputError);
+  EXPECT_THROW(check_request({.length = 1e300}, usual), InputError);
+  EXPECT_THROW(check_request({}, make_action(polynomial(1e30, {1e28}), 2)), InputError);
+  EXPECT_THROW(check_request({}, make_action(polynomial(1e-40, {1e-42}), 2)), InputError);
+  const Action far_from_zero = make_action(phi4(-1, 1e-12), 2);
+  EXPECT_THROW(check_request({}, far_from_zero), InputError);
+  EXPECT_NO_THROW(check_request({.precision = Precision::full}, far_from_zero));
+  EXPECT_NO_THROW(check_request({.step_size = 1e-4}, make_action(hopping(0.2, 1e6), 2)));
+}
+
 TEST(AcceptanceModel, KnowsTheCheapestAcceptancesOfTheory) {
   EXPECT_NEAR(acceptance_for(energy_change_for(0.651)), 0.651, 1e-6);
   // A sample costs 1/(ε × acceptance), and ⟨ΔH⟩ = ε^(2n).
