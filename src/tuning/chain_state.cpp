@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BinnedSeries, bins, bin_size, pending, pendin
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Window, count, abs_m, m2, lowest_mode, probes, curvature, curvature2,
                                    action_series, abs_m_series)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DualAveraging, centre, count, shortfall, average)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepRecord, trajectories_at, trajectories, acceptance)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepRecord, trajectories_at, trajectories, acceptance, acceptance2)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, integrator, step_size, cost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarmupState, stage, round, left, made, survey_length, recipe, leniency,
                                    leniency_decay, target, stationary, traits, window, averaging, record,

@@ -16,6 +16,11 @@ void StepRecord::add(double step, double its_acceptance) {
   trajectories_at[static_cast<int>(std::lround(std::log(step) * kBinsPerFold))] += 1;
   trajectories += 1;
   acceptance += its_acceptance;
+  acceptance2 += its_acceptance * its_acceptance;
+}
+
+double StepRecord::error() const {
+  return std::sqrt(std::max(acceptance2 - acceptance * acceptance / trajectories, 0.0)) / trajectories;
 }
 
 ErrorLaw StepRecord::fit(double power) const {

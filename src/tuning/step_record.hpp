@@ -11,9 +11,12 @@ namespace leapfield {
 struct StepRecord {
   std::map<int, double> trajectories_at;  ///< by rounded log step
   double trajectories = 0;
-  double acceptance = 0;  ///< summed
+  double acceptance = 0;   ///< summed
+  double acceptance2 = 0;  ///< summed squares
 
   void add(double step, double its_acceptance);
+  /// The standard error of the mean acceptance.
+  double error() const;
   /// The law of that power under which these steps would have had, on average, the acceptance they had.
   ErrorLaw fit(double power) const;
 };

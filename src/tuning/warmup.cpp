@@ -17,7 +17,8 @@ constexpr Index kAdaptation = 20;
 constexpr double kAdaptationShare = 0.1;
 constexpr Index kConfirmation = 40;
 constexpr double kConfirmationShare = 0.1;
-constexpr int kConfirmations = 4;
+constexpr int kConfirmations = 4;  // when the count is given
+constexpr int kMostConfirmations = 24;
 
 /// How far above the steps that it was measured at the error law is trusted.
 constexpr double kReach = 1.25;
@@ -236,14 +237,16 @@ void Warmup::end_confirmation() {
   state_.target = request.target_acceptance.value_or(expected);
 
   const double change = std::abs(expected - forecast(measured, before).acceptance);
-  // An acceptance near 1 scatters little, and is soon known well enough.
-  const bool known = state_.record.trajectories >= kConfirmation * kConfirmations / (expected > 0.95 ? 2 : 1);
-  const bool settled = known && change < 0.02 && state_.recipe.step_size < reach;
+  // Four standard errors then lie within 0.05 of the target. Rare failures take longer to show, unless the
+  // step is so small that there are none.
+  const bool known = state_.record.error() < 0.011 &&
+                     state_.record.trajectories >= kConfirmation * (expected > 0.95 ? 2 : 3);
+  const bool settled = known && change < 0.015 && state_.recipe.step_size < reach;
   const bool done = request.warmup ? state_.made == *request.warmup
-                                   : settled || !strategy_.tunes_step() || state_.round >= 4 * kConfirmations;
+                                   : settled || !strategy_.tunes_step() || state_.round >= kMostConfirmations;
   if (done) return finish();
   // After a long move, what was measured before it would mislead.
-  if (change > 0.05) state_.record = {};
+  if (change > 0.08) state_.record = {};
   begin(WarmupStage::confirm, kConfirmation, kConfirmationShare);
 }
 

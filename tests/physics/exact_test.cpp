@@ -96,7 +96,7 @@ TEST_P(Exact, SchwingerDysonIdentityAndMeanBoltzmannFactor) {
   for (const auto& [size, settings] : systems) {
     Simulation run(size, settings, GetParam().request);
     Field gradient(run.geometry, run.action.components);
-    const auto series = run.series(6000, [&](const Row& row) {
+    const auto series = run.series(9000, [&](const Row& row) {
       Field& phi = run.chain.field();
       for_each_chunk_with_halo(
           phi, [&](const Chunk& chunk) { evaluate(gradient_of(run.action), chunk, phi, gradient.data()); });

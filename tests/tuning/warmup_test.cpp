@@ -37,7 +37,7 @@ TEST(Warmup, MeetsTheTargetAcceptanceFromAColdStart) {
       Simulation run(point.size, point.settings, request);
       const Recipe& recipe = run.chain.recipe();
       SCOPED_TRACE(describe(point.size, {1, 1}) + ", " + run.action.formula + "\n" + to_toml(recipe));
-      const double excess = mean_acceptance(run, 1500) - run.chain.target_acceptance();
+      const double excess = mean_acceptance(run, 4000) - run.chain.target_acceptance();
       EXPECT_GT(excess, -0.05);
       const bool at_cap = recipe.step_size >= recipe.length * (1 + recipe.jitter) * 0.999;
       EXPECT_TRUE(excess < 0.05 || at_cap) << excess;
