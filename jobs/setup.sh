@@ -4,7 +4,7 @@
 product_packages=(g++ cmake make pkg-config libopenmpi-dev openmpi-bin libhdf5-openmpi-dev libfftw3-dev libeigen3-dev
   libhwy-dev librandom123-dev libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev zlib1g-dev
   gnuplot-nox)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-pytest python3-h5py python3-numpy
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-h5py python3-numpy
   python3-scipy)
 # Slurm's packages start services, so only CI installs them.
 ci_packages=(slurmctld slurmd slurm-client munge libpmix-dev clang-format-19 clang-tidy-19 libomp-19-dev shellcheck

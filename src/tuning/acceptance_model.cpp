@@ -57,18 +57,6 @@ Forecast forecast(const ErrorLaw& law, const Recipe& recipe) {
   return mean;
 }
 
-ErrorLaw calibrate(const Recipe& recipe, double acceptance, double power) {
-  const auto law_with = [&](double at_step_size) {
-    return ErrorLaw{at_step_size / std::pow(recipe.step_size, power), power};
-  };
-  return law_with(largest_where(
-      1e-20, 1e20, [&](double x) { return forecast(law_with(x), recipe).acceptance >= acceptance; }));
-}
-
-ErrorLaw calibrate(const Recipe& recipe, double acceptance) {
-  return calibrate(recipe, acceptance, 2 * scheme_of(recipe.integrator).order);
-}
-
 double step_size_for(const ErrorLaw& law, Recipe recipe, double acceptance, double cap) {
   return largest_where(cap * 1e-9, cap, [&](double step_size) {
     recipe.step_size = step_size;

@@ -35,11 +35,6 @@ struct Forecast {
 };
 Forecast forecast(const ErrorLaw& law, const Recipe& recipe);
 
-/// The law of that power under which the recipe has the acceptance that was measured, in (0, 1).
-ErrorLaw calibrate(const Recipe& recipe, double acceptance, double power);
-/// The same with the power that theory gives the recipe's integrator.
-ErrorLaw calibrate(const Recipe& recipe, double acceptance);
-
 /// The largest step size up to `cap` that keeps `acceptance` at the recipe's length.
 double step_size_for(const ErrorLaw& law, Recipe recipe, double acceptance, double cap);
 
