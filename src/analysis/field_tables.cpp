@@ -1,7 +1,7 @@
 // Streaming saved configurations through the observables, on all ranks and threads.
 #include "analysis/field_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <deque>

@@ -1,7 +1,7 @@
 // The histories of the runs that the user names, as ensembles.
 #include "analysis/histories.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

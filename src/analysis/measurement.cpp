@@ -1,7 +1,7 @@
 // What `measure` reports for one ensemble.
 #include "analysis/measurement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

@@ -1,7 +1,7 @@
 // Sorting what the user names into ensembles, each of independent chains with one physics.
 #include "analysis/replicas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -2,6 +2,7 @@
 #include "analysis/samples.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "input/input.hpp"
 

@@ -1,7 +1,7 @@
 // The saved configurations that the user names, as ensembles: from runs, their files, or foreign arrays.
 #include "analysis/saved_fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

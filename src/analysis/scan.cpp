@@ -2,6 +2,7 @@
 #include "analysis/scan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/coupling.hpp"
 #include "analysis/scan_curves.hpp"

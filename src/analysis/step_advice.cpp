@@ -1,7 +1,7 @@
 // What the history of ΔH says about a run's step size, and which step size to take instead.
 #include "analysis/step_advice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

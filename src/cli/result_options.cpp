@@ -1,7 +1,7 @@
 // Options that the commands which read runs have in common.
 #include "cli/result_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <sstream>

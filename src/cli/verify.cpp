@@ -1,5 +1,6 @@
 // leapfield verify
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <memory>
 #include <nlohmann/json.hpp>

@@ -1,5 +1,6 @@
 // The reference page of the keys.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "input/keys.hpp"
 

@@ -1,5 +1,6 @@
 // Configurations, and what was measured on each, as HDF5 and XDMF.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/measurement.hpp"
 #include "lattice/input_error.hpp"

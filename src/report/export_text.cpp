@@ -1,5 +1,6 @@
 // Histories as CSV and as pyerrors' JSON.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <set>

@@ -1,5 +1,5 @@
 // The figures that come from saved configurations.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

@@ -1,5 +1,5 @@
 // The figures that come from a run's history.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

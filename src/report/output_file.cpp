@@ -1,7 +1,7 @@
 // Files that commands write for the user: whole or not at all, and never over a source.
 #include "report/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <zlib.h>
 

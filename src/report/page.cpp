@@ -1,7 +1,7 @@
 // A page of tables and figures, as one HTML file that needs no other.
 #include "report/page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,5 +1,5 @@
 // The figures of a scan.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/scan_curves.hpp"
 #include "report/figures.hpp"

@@ -1,7 +1,7 @@
 // Results as tables of text, for the terminal and for the report.
 #include "report/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "run/placement.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

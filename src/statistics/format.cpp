@@ -1,7 +1,7 @@
 // Numbers with errors, as physicists write them.
 #include "statistics/format.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

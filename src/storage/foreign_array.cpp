@@ -2,6 +2,7 @@
 #include "storage/foreign_array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "lattice/input_error.hpp"
 #include "storage/together.hpp"
