@@ -4,18 +4,25 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <set>
 
+#include "actions/audit.hpp"
 #include "actions/potentials/built_in.hpp"
 #include "lattice/input_error.hpp"
 
 namespace leapfield {
 namespace {
 
+const std::vector<Model>& built_in_models() {
+  static const std::vector<Model> built_in{phi4_model(24), phi4_model(4), phi4_hopping_model(),
+                                           polynomial_model(), sine_gordon_model()};
+  return built_in;
+}
+
 std::vector<Model>& known_models() {
-  static std::vector<Model> known{phi4_model(24), phi4_model(4), phi4_hopping_model(), polynomial_model(),
-                                  sine_gordon_model()};
+  static std::vector<Model> known = built_in_models();
   return known;
 }
 
@@ -48,18 +55,22 @@ void check_parameters(const Model& model, const ActionSettings& settings) {
   }
 }
 
-/// The model's density with each key replaced by its value.
+std::string value_of(const Parameter& parameter, const ActionSettings& settings) {
+  const std::vector<double>& values = settings.parameters.at(parameter.name);
+  if (parameter.is_list) return fmt::format("[{}]", fmt::join(values, ", "));
+  return values[0] < 0 ? fmt::format("({})", values[0]) : fmt::format("{}", values[0]);
+}
+
+/// The model's density with each word that is a key replaced by its value.
 std::string formula_of(const Model& model, const ActionSettings& settings) {
-  std::string formula = model.density;
-  for (const Parameter& parameter : model.parameters) {
-    const std::vector<double>& values = settings.parameters.at(parameter.name);
-    const std::string value = parameter.is_list ? fmt::format("[{}]", fmt::join(values, ", "))
-                              : values[0] < 0   ? fmt::format("({})", values[0])
-                                                : fmt::format("{}", values[0]);
-    for (auto at = formula.find(parameter.name); at != std::string::npos;
-         at = formula.find(parameter.name, at + value.size())) {
-      formula.replace(at, parameter.name.size(), value);
-    }
+  const auto is_in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  std::string formula;
+  for (auto begin = model.density.begin(); begin != model.density.end();) {
+    const auto end = std::max(begin + 1, std::find_if_not(begin, model.density.end(), is_in_word));
+    const std::string piece(begin, end);
+    const auto key = std::ranges::find(model.parameters, piece, &Parameter::name);
+    formula += key == model.parameters.end() ? piece : value_of(*key, settings);
+    begin = end;
   }
   if (settings.source == 0) return formula;
   return fmt::format("{} {} {} φ_0", formula, settings.source > 0 ? "−" : "+", std::abs(settings.source));
@@ -81,6 +92,11 @@ void require_kinetic(double value, const std::string& key) {
 const std::vector<Model>& models() { return known_models(); }
 
 void add_model(Model model) { known_models().push_back(std::move(model)); }
+
+void audit_models() {
+  const std::span<const Model> added = std::span(models()).subspan(built_in_models().size());
+  for (std::size_t i = 0; i < added.size(); ++i) audit_names(added[i], built_in_models(), added.first(i));
+}
 
 const Model& find_model(const std::string& name, const std::string& convention) {
   std::set<std::string> names;
@@ -113,6 +129,8 @@ Action make_action(const ActionSettings& settings, int dimensions) {
   action.components = settings.components;
   action.source = settings.source;
   action.formula = formula_of(model, settings);
+  const bool is_added = std::ranges::count(built_in_models(), model.name, &Model::name) == 0;
+  if (is_added) audit_action(action, model.name);
   return action;
 }
 

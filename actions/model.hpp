@@ -47,8 +47,10 @@ void require_normalisable(bool holds, const std::string& key, const std::string&
 void require_kinetic(double value, const std::string& key);
 
 const std::vector<Model>& models();
-/// Makes a model of one's own known to inputs. Call it before any input is read.
+/// Makes a model of one's own known to inputs. Call it before `run_program`.
 void add_model(Model model);
+/// Throws InputError if the name of an added model, or of one of its keys, is unfit or taken.
+void audit_models();
 
 /// The model of that name and convention. Throws InputError, naming the choices, if there is none.
 const Model& find_model(const std::string& name, const std::string& convention);

@@ -5,8 +5,7 @@
 #include <utility>
 
 #include "actions/action.hpp"
-#include "actions/formula/batch.hpp"
-#include "actions/formula/dual.hpp"
+#include "actions/formula/functions.hpp"
 
 namespace leapfield {
 
@@ -106,7 +105,7 @@ class VectorisedPotential final : public Potential {
 
 }  // namespace detail
 
-/// `formula(x)` gives V for any number type, using + − * /, sin, cos, exp, log and sqrt.
+/// `formula(x)` gives V for any number type, using + − * /, pow, sqrt, exp, log, sin, cos, sinh and cosh.
 template <Argument kArgument, class Formula>
 std::shared_ptr<const Potential> vectorise(Formula formula) {
   return std::make_shared<detail::VectorisedPotential<kArgument, Formula>>(std::move(formula));
