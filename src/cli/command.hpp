@@ -1,6 +1,7 @@
 // How a command declares itself and its options.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -10,6 +11,10 @@
 #include "lattice/communicator.hpp"
 
 namespace leapfield {
+
+/// An option whose placeholder begins with one of these takes a path, as every positional argument does.
+inline constexpr std::array kPathPlaceholders{"DIR", "FILE", "INPUT", "PATH"};
+inline constexpr const char* kSettingPlaceholder = "KEY=VALUE";
 
 struct Option {
   /// "--name" is an option, and a flag if its target is a bool. "NAME" is a positional argument, and
@@ -24,6 +29,9 @@ struct Option {
   std::string placeholder;           ///< what the help calls its value, such as "FILE"
   std::vector<std::string> choices;  ///< if any, the only values allowed, in any letter case
   bool is_required = false;
+
+  bool is_positional() const { return !name.starts_with('-'); }
+  bool is_flag() const { return std::holds_alternative<bool*>(target); }
 };
 
 struct Command {
@@ -39,7 +47,7 @@ struct Command {
 inline Option json_option(bool& target) { return {"--json", &target, "Print one JSON object"}; }
 
 inline Option set_option(std::vector<std::string>& target) {
-  return {"--set", &target, "Override a key of the input; may be repeated", "KEY=VALUE"};
+  return {"--set", &target, "Override a key of the input; may be repeated", kSettingPlaceholder};
 }
 
 }  // namespace leapfield

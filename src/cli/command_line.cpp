@@ -1,6 +1,7 @@
 #include "cli/command_line.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -52,15 +53,14 @@ void declare(CLI::App& parser, const Option& option) {
     for (const std::string& text : texts) std::visit(Assign{option, text}, option.target);
     return true;
   };
-  const bool is_positional = !option.name.starts_with('-');
   CLI::Option* declared = parser.add_option(option.name, assign, option.help);
-  declared->required(is_positional || option.is_required);
+  declared->required(option.is_positional() || option.is_required);
   declared->type_name(option.choices.empty() ? option.placeholder
                                              : fmt::format("{}", fmt::join(option.choices, "|")));
-  if (std::holds_alternative<bool*>(option.target)) declared->expected(0)->take_last();
+  if (option.is_flag()) declared->expected(0)->take_last();
   if (!std::holds_alternative<std::vector<std::string>*>(option.target)) return;
   declared->take_all();
-  if (is_positional) declared->expected(1, -1)->allow_extra_args();
+  if (option.is_positional()) declared->expected(1, -1)->allow_extra_args();
 }
 
 }  // namespace

@@ -4,12 +4,16 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
+#include <string_view>
 #include <thread>
 
+#include "actions/model.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "cli/output.hpp"
 #include "lattice/input_error.hpp"
+#include "observables/field_observable.hpp"
 #include "run/stopping.hpp"
 #include "storage/hdf5.hpp"
 
@@ -51,12 +55,18 @@ int report(const std::exception& error, const Communicator& ranks) {
 }  // namespace
 
 int run_program(int argc, const char* const* argv) {
+  // Answered without MPI, which is slow to start and which a login node may refuse.
+  if (argc == 3 && std::string_view(argv[1]) == "--complete")
+    return std::fputs(complete(all_commands(), argv[2]).c_str(), stdout) < 0 ? kFailure : 0;
+
   catch_user_signal();
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit then shows as a failed write.
   const MpiSession session;
   const Communicator world = Communicator::world();
   const Communicator for_errors = world.split(0);
   try {
+    audit_models();
+    audit_observables();
     const std::vector<Command> commands = all_commands();
     const Invocation invocation = parse_command_line(commands, argc, argv);
     print_result(invocation.text);

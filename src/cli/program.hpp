@@ -1,4 +1,4 @@
-// The whole program as one call, for a main() that may first add models of its own.
+// The whole program as one call, for a main() that may first add models and observables of its own.
 #pragma once
 
 namespace leapfield {
