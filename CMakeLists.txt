@@ -10,16 +10,18 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 # Includes point one way: a folder may use only those before it.
 foreach(folder lattice actions src/kernels src/statistics src/observables src/sampler src/tuning src/input
                src/storage src/run src/analysis src/report src/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
+
+include(cmake/install.cmake)
+include(cmake/debian.cmake)
 
 if(LEAPFIELD_TESTS)
   enable_testing()

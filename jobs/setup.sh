@@ -1,17 +1,13 @@
 # shellcheck shell=bash disable=SC2034  # The lists are used by the scripts that source this one.
 # What the quick start, the test command and CI share: Debian's packages, installing them, and building.
 
-product_packages=(g++ cmake make pkg-config libopenmpi-dev openmpi-bin libhdf5-openmpi-dev libfftw3-dev libeigen3-dev
-  libhwy-dev librandom123-dev libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev zlib1g-dev
-  gnuplot-nox)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-h5py python3-numpy
-  python3-scipy)
-# Slurm's packages start services, so only CI installs them.
-ci_packages=(slurmctld slurmd slurm-client munge libpmix-dev clang-format-19 clang-tidy-19 libomp-19-dev shellcheck
-  python3-flake8 python3-mypy git chromium)
-
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${LEAPFIELD_BUILD:-$root/build}
+
+mapfile -t product_packages <"$root/cmake/debian_depends.txt"
+product_packages+=(libeigen3-dev librandom123-dev libcli11-dev nlohmann-json3-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-h5py python3-numpy
+  python3-scipy zsh)
 
 # install_missing PACKAGE...
 install_missing() {
@@ -38,4 +34,10 @@ install_missing() {
 build_targets() {
   cmake -S "$root" -B "$build" "${@:2}"
   cmake --build "$build" --parallel "$(nproc)" --target "$1"
+}
+
+# Open MPI refuses root, and more ranks than cores, unless it is told otherwise.
+allow_two_ranks() {
+  export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 }

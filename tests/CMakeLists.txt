@@ -37,6 +37,8 @@ function(leapfield_tests name)
   endforeach()
 endfunction()
 
+include(python.cmake)
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})
   cmake_path(GET folder PARENT_PATH folder)

@@ -1,1 +1,1 @@
-leapfield_library(analysis PUBLIC leapfield_storage leapfield_observables PRIVATE Eigen3::Eigen)
+leapfield_library(analysis PUBLIC leapfield_storage leapfield_observables PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)

@@ -1,4 +1,5 @@
-leapfield_library(cli PUBLIC leapfield_report leapfield_run nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+leapfield_library(cli PUBLIC leapfield_report leapfield_run
+                      PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:CLI11::CLI11>)
 target_compile_options(leapfield_cli PRIVATE -O1) # Nothing here is hot, and this halves its build.
 
 add_executable(leapfield ../main.cpp)
