@@ -17,6 +17,8 @@ constexpr double kSamplesPerPoint = 15;
 constexpr double kMostPoints = 16;
 constexpr double kHeaviest = 20;
 
+using Values = std::vector<double>;
+
 double lightest(const OneState& model) { return 1e-3 / model.extent; }
 
 double dot(std::span<const double> a, std::span<const double> b) {
@@ -66,21 +68,6 @@ std::vector<Combination> decorrelate(const std::vector<Quantity>& data) {
   return combinations;
 }
 
-/// The x in (low, high) that minimises f, from a scan in log x that closes in on its best point.
-template <class Function>
-std::optional<double> minimise(const Function& f, double low, double high) {
-  for (int points = 200; high > low * (1 + 1e-9); points = 8) {
-    const double step = std::pow(high / low, 1.0 / points);
-    std::vector<double> values;
-    for (int i = 0; i <= points; ++i) values.push_back(f(low * std::pow(step, i)));
-    const auto best = std::ranges::min_element(values) - values.begin();
-    if (points > 8 && !(values[best] < std::min(values.front(), values.back()))) return std::nullopt;
-    high = low * std::pow(step, best + 1);
-    low = high / (step * step);
-  }
-  return std::sqrt(low * high);
-}
-
 std::vector<Index> thinned(Range times, double independent_samples) {
   const double most = std::clamp(independent_samples / kSamplesPerPoint, 3.0, kMostPoints);
   const Index count = std::min(times.size(), static_cast<Index>(most));
@@ -89,61 +76,116 @@ std::vector<Index> thinned(Range times, double independent_samples) {
   return kept;
 }
 
+/// A range of a correlator, as combinations that are uncorrelated and have unit errors.
+class FitData {
+ public:
+  FitData(std::span<const Quantity> correlator, const OneState& model, Range range) : model_(model) {
+    const double samples = estimate(datum(correlator, model, range.begin)).effective_samples;
+    if (range.size() < 2 || !std::isfinite(samples)) return;
+    times_ = thinned(range, samples);
+    std::vector<Quantity> data;
+    data.reserve(times_.size());
+    for (const Index time : times_) data.push_back(datum(correlator, model, time));
+    combinations_ = decorrelate(data);
+    for (const Combination& combination : combinations_) measured_.push_back(combination.value.value());
+  }
+
+  Index size() const { return std::ssize(measured_); }
+  const Values& measured() const { return measured_; }
+  const Quantity& quantity(Index i) const { return combinations_[i].value; }
+
+  /// What a state would add to the combinations, if its forward part were 1 at `origin`.
+  Values predict(double energy, Index origin) const {
+    Values shapes;
+    Values predicted;
+    shapes.reserve(times_.size());
+    predicted.reserve(combinations_.size());
+    for (const Index time : times_) shapes.push_back(model_.shape(energy, time, origin));
+    for (const Combination& combination : combinations_)
+      predicted.push_back(dot(combination.weights, shapes));
+    return predicted;
+  }
+
+ private:
+  OneState model_;
+  std::vector<Index> times_;
+  std::vector<Combination> combinations_;
+  Values measured_;
+};
+
+/// The multiple of `direction` that is nearest to `values`.
+double projection(const Values& values, const Values& direction) {
+  return dot(values, direction) / dot(direction, direction);
+}
+
+Values without(Values values, double factor, const Values& direction) {
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] -= factor * direction[i];
+  return values;
+}
+
+/// χ² with the best amplitude of a state, which enters linearly and cannot be negative.
+double chi2_with(const Values& measured, const Values& state) {
+  const Values left = without(measured, std::max(0.0, projection(measured, state)), state);
+  return dot(left, left);
+}
+
+/// The x in [low, high] that minimises f, from a scan of `points` in log x that closes in on its best.
+template <class Function>
+double minimise(const Function& f, double low, double high, int points, double tolerance) {
+  for (; high > low * (1 + tolerance); points = 8) {
+    const double step = std::pow(high / low, 1.0 / points);
+    Values values;
+    for (int i = 0; i <= points; ++i) values.push_back(f(low * std::pow(step, i)));
+    const double best = low * std::pow(step, std::ranges::min_element(values) - values.begin());
+    low = std::max(low, best / step);
+    high = std::min(high, best * step);
+  }
+  return std::sqrt(low * high);
+}
+
+/// How far the energy of one state falls when a second is allowed at twice the energy of the first. That is
+/// the threshold of two particles, and stands for all above it: a fit can hide a higher state less well.
+double excited_shift(const FitData& data, double one_state, Index origin) {
+  if (data.size() < 3) return kUnknown;
+  const auto chi2 = [&](double energy) {
+    const Values ground = data.predict(energy, origin);
+    const Values excited = data.predict(2 * energy, origin);
+    const Values distinct = without(excited, projection(excited, ground), ground);
+    const double amplitude = std::max(0.0, projection(data.measured(), distinct));
+    return chi2_with(without(data.measured(), amplitude, excited), ground);
+  };
+  // At half the energy, the second state would merely take the place of the first.
+  const double two_states = minimise(chi2, 0.6 * one_state, one_state, 16, 1e-6);
+  return chi2(two_states) < chi2(one_state) ? one_state - two_states : 0;
+}
+
 MassFit fit_range(std::span<const Quantity> correlator, const OneState& model, Range range) {
   MassFit fit{.times = range};
-  const double samples = estimate(datum(correlator, model, range.begin)).effective_samples;
-  if (range.size() < 2 || !std::isfinite(samples)) return fit;
-  const std::vector<Index> times = thinned(range, samples);
-  std::vector<Quantity> data;
-  data.reserve(times.size());
-  for (const Index time : times) data.push_back(datum(correlator, model, time));
-  const std::vector<Combination> combinations = decorrelate(data);
-  if (combinations.size() < 2) return fit;
-
-  std::vector<double> measured;
-  measured.reserve(combinations.size());
-  for (const Combination& combination : combinations) measured.push_back(combination.value.value());
-  const auto predict = [&](double energy) {
-    std::vector<double> shapes;
-    std::vector<double> predicted;
-    shapes.reserve(times.size());
-    predicted.reserve(combinations.size());
-    for (const Index time : times) shapes.push_back(model.shape(energy, time, range.begin));
-    for (const Combination& combination : combinations) predicted.push_back(dot(combination.weights, shapes));
-    return predicted;
-  };
-  // The amplitude enters linearly, so it is solved for at each energy.
-  const auto chi2 = [&](double energy) {
-    const std::vector<double> predicted = predict(energy);
-    const double amplitude = std::max(0.0, dot(predicted, measured) / dot(predicted, predicted));
-    double sum = 0;
-    for (std::size_t i = 0; i < measured.size(); ++i)
-      sum += std::pow(measured[i] - amplitude * predicted[i], 2);
-    return sum;
-  };
-  const std::optional<double> energy = minimise(chi2, lightest(model), kHeaviest);
-  if (!energy) return fit;
+  const FitData data(correlator, model, range);
+  if (data.size() < 2) return fit;
+  const auto predict = [&](double energy) { return data.predict(energy, range.begin); };
+  const auto chi2 = [&](double energy) { return chi2_with(data.measured(), predict(energy)); };
+  const double energy = minimise(chi2, lightest(model), kHeaviest, 200, 1e-9);
+  if (!(chi2(energy) < (1 - 1e-6) * std::min(chi2(lightest(model)), chi2(kHeaviest)))) return fit;
 
   // E follows the data along that part of ∂C/∂E which a change of amplitude cannot make.
-  const std::vector<double> predicted = predict(*energy);
-  const double amplitude = dot(predicted, measured) / dot(predicted, predicted);
-  const double step = 1e-4 * *energy;
-  std::vector<double> slope = predict(*energy + step);
-  const std::vector<double> below = predict(*energy - step);
-  for (std::size_t i = 0; i < slope.size(); ++i) slope[i] = amplitude * (slope[i] - below[i]) / (2 * step);
-  const double parallel = dot(slope, predicted) / dot(predicted, predicted);
-  for (std::size_t i = 0; i < slope.size(); ++i) slope[i] -= parallel * predicted[i];
+  const Values predicted = predict(energy);
+  const double amplitude = projection(data.measured(), predicted);
+  const double step = 1e-4 * energy;
+  Values slope = without(predict(energy + step), 1, predict(energy - step));
+  for (double& value : slope) value *= amplitude / (2 * step);
+  slope = without(slope, projection(slope, predicted), predicted);
   Quantity mass;
-  for (std::size_t i = 0; i < slope.size(); ++i)
-    mass.add(combinations[i].value, slope[i] / dot(slope, slope));
+  for (Index i = 0; i < data.size(); ++i) mass.add(data.quantity(i), slope[i] / dot(slope, slope));
 
-  fit.mass = estimate(mass.mapped(*energy, 1));
-  fit.chi2 = chi2(*energy);
-  fit.degrees_of_freedom = std::ssize(combinations) - 2;
+  fit.mass = estimate(mass.mapped(energy, 1));
+  fit.excited_shift = excited_shift(data, energy, range.begin);
+  fit.chi2 = chi2(energy);
+  fit.degrees_of_freedom = data.size() - 2;
   if (fit.degrees_of_freedom > 0) fit.q = chi2_tail(fit.chi2, fit.degrees_of_freedom);
   const double constant = model.has_constant ? correlator.back().value() : 0;
   for (Index time = range.begin; time < range.end; ++time) {
-    fit.curve.push_back(constant + amplitude * model.shape(*energy, time, range.begin));
+    fit.curve.push_back(constant + amplitude * model.shape(energy, time, range.begin));
   }
   return fit;
 }
@@ -175,6 +217,7 @@ MassFit fit_mass(std::span<const Quantity> correlator, const OneState& model, st
       std::min({2 * first + step + (first > 0 ? step : 0), std::max(first + 1, end / 2), end - 3});
   if (fit.q >= kAcceptableQ && safe > first) start_at(safe);
   if (fit.q < MassFit::kPoorQ) fit.mass.error *= std::sqrt(fit.chi2 / fit.degrees_of_freedom);
+  if (std::isfinite(fit.excited_shift)) fit.mass.error = std::hypot(fit.mass.error, fit.excited_shift);
   return fit;
 }
 

@@ -24,6 +24,9 @@ struct MassFit {
   static constexpr double kPoorQ = 0.01;
 
   Estimate mass;
+  /// How far an excited state that the fit cannot rule out would have raised the mass. The error of a fit
+  /// over an automatic range includes it.
+  double excited_shift = kUnknown;
   Range times;  ///< a wide range is thinned to as many points as the statistics can correlate
   double chi2 = kUnknown;
   Index degrees_of_freedom = 0;

@@ -55,6 +55,7 @@ Json json_of(const EnsembleResult& result) {
 Json json_of(const MassFit& fit) {
   Json object = brief(fit.mass);
   object["range"] = {fit.times.begin, fit.times.end - 1};
+  object["excited_shift"] = fit.excited_shift;
   object["chi2"] = fit.chi2;
   object["dof"] = fit.degrees_of_freedom;
   object["q"] = fit.q;

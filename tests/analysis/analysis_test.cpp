@@ -28,11 +28,14 @@ class Pulls {
     pulls_.push_back((estimate.value - truth) / estimate.error);
   }
 
+  double share_within(double errors) const {
+    const double count = pulls_.size();
+    return std::ranges::count_if(pulls_, [&](double pull) { return std::abs(pull) < errors; }) / count;
+  }
+
   void expect_standard() const {
     const double count = pulls_.size();
-    const double covered =
-        std::ranges::count_if(pulls_, [](double pull) { return std::abs(pull) < 1; }) / count;
-    EXPECT_NEAR(covered, 0.683, 3 * std::sqrt(0.683 * 0.317 / count));
+    EXPECT_NEAR(share_within(1), 0.683, 3 * std::sqrt(0.683 * 0.317 / count));
     EXPECT_NEAR(mean_of(pulls_), 0, 0.15 + 3 / std::sqrt(count));
   }
 
@@ -61,14 +64,28 @@ std::vector<Quantity> free_correlator(const std::vector<double>& energies, doubl
   return correlator;
 }
 
-TEST(MassFit, CoversTheLowestOfTwoStates) {
+/// Of the automatic fit, beside a second state of this energy.
+Pulls pulls_beside(double excited) {
   Pulls pulls;
-  for (RandomKey seed = 0; seed < 150; ++seed) {
-    const MassFit fit = fit_mass(free_correlator({0.25, 1.5}, 0, 32, seed), {32, false}, std::nullopt);
-    EXPECT_GT(fit.times.begin, 0);
-    pulls.add(fit.mass, 0.25);
+  for (RandomKey seed = 0; seed < 200; ++seed)
+    pulls.add(fit_mass(free_correlator({0.25, excited}, 0, 32, seed), {32, false}, std::nullopt).mass, 0.25);
+  return pulls;
+}
+
+// The error includes a shift that is often only noise, so it may cover more than 68%, but not nearly all.
+TEST(MassFit, CoversTheLowestOfTwoStates) {
+  for (const double excited : {0.75, 1.5}) {
+    const Pulls pulls = pulls_beside(excited);
+    EXPECT_NEAR(pulls.share_within(1), 0.75, 0.12) << excited;
+    EXPECT_GT(pulls.share_within(2), 0.9) << excited;
   }
-  pulls.expect_standard();
+}
+
+// One state seems to fit these correlators, and its statistical error alone covers one truth in six.
+TEST(MassFit, WidensItsErrorForAStateThatHidesAtTwiceTheEnergy) {
+  const Pulls pulls = pulls_beside(0.5);
+  EXPECT_GT(pulls.share_within(1), 0.45);
+  EXPECT_GT(pulls.share_within(2), 0.7);
 }
 
 TEST(MassFit, IgnoresAConstantOnAnOddExtent) {

@@ -47,6 +47,13 @@ def scalars(action, phi2, m, lowest_mode, size):
             "xi": np.sqrt(chi / lowest_mode.mean() - 1) / (2 * np.sin(np.pi / size[0]))}
 
 
+def transfer_matrix(x, potential, kinetic=1):
+    """The gap and the ground state of a long chain, whose field takes the evenly spaced values x."""
+    links = kinetic * (x[:, None] - x) ** 2 / 2 + (potential[:, None] + potential) / 2
+    levels, states = np.linalg.eigh(np.exp(-links))
+    return np.log(levels[-1] / levels[-2]), states[:, -1]
+
+
 def values(result):
     return {name: entry["value"] for name, entry in result["observables"].items()}
 

@@ -137,13 +137,12 @@ def test_the_mass_of_a_free_field(leapfield):
 def test_the_gap_of_an_anharmonic_oscillator(leapfield, mass2, coupling):
     keys = {**physics([96], mass2=mass2, coupling=coupling), "run.trajectories": 30000, "run.save_every": 2}
     x = np.linspace(-8, 8, 400)
-    potential = mass2 * x ** 2 / 2 + coupling * x ** 4 / 4
-    levels = np.linalg.eigvalsh(np.exp(-(x[:, None] - x) ** 2 / 2 - (potential[:, None] + potential) / 2))
+    gap, _ = recompute.transfer_matrix(x, mass2 * x ** 2 / 2 + coupling * x ** 4 / 4)
     run = leapfield.run(keys=keys)
     # The automatic range may start late, which costs precision.
-    for options, precision in ([], 0.08), (["--fit-range", "2:12"], 0.02):
+    for options, precision in ([], 0.15), (["--fit-range", "2:12"], 0.02):
         mass = leapfield.json("measure", run, *options)["mass"]
-        assert pull(mass, np.log(levels[-1] / levels[-2])) < 3.5
+        assert pull(mass, gap) < 3.5
         assert mass["error"] < precision * mass["value"]
 
 
