@@ -141,16 +141,14 @@ void add_warnings(Measurement& measurement) {
   if (std::abs(identity.value - 1) > kIdentityTolerance * identity.error) {
     result.warnings.push_back(
         fmt::format("the Schwinger-Dyson identity gives {} instead of 1: these configurations are not in "
-                    "equilibrium with this "
-                    "action. Check its convention and couplings, and the warm-up.",
+                    "equilibrium with this action. Check its convention and couplings, and the warm-up.",
                     to_string(identity)));
   }
   const MassFit& fit = measurement.lightest().fit;
   if (fit.q < MassFit::kPoorQ) {
     result.warnings.push_back(
         fmt::format("one state does not describe the correlator from t = {} to {} (chi2/dof = {:.1f}). Look "
-                    "at the effective mass, "
-                    "and choose a range with --fit-range.",
+                    "at the effective mass, and choose a range with --fit-range.",
                     fit.times.begin, fit.times.end - 1, fit.chi2 / fit.degrees_of_freedom));
   }
 }

@@ -23,10 +23,10 @@ std::vector<std::filesystem::path> distinct_runs(const std::vector<std::string>&
 Physics physics_of(const Input& input) { return {input.size, input.action}; }
 
 void refuse_shared_stream(const std::filesystem::path& first, const std::filesystem::path& second) {
-  throw InputError(fmt::format(
-      "{} and {} share a random stream, so they are not independent and would make the errors too small. "
-      "Leave one out; replicas need different values of run.seed or run.replica.",
-      first.string(), second.string()));
+  throw InputError(
+      fmt::format("{} and {} share a random stream, so they are not independent and would make the errors "
+                  "too small. Leave one out; replicas need different values of run.seed or run.replica.",
+                  first.string(), second.string()));
 }
 
 }  // namespace leapfield

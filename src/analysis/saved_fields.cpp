@@ -20,10 +20,9 @@ void refuse_foreign_file(const std::filesystem::path& path) {
   if (is_directory(path)) return;
   const h5::File file = h5::File::open(path);
   if (!file.has_attribute("format_version")) {
-    throw InputError(
-        path.string() +
-        ": this HDF5 file is not part of a leapfield run. To measure another program's array, give "
-        "its lattice and action with --input INPUT, and its name with --dataset NAME.");
+    throw InputError(path.string() +
+                     ": this HDF5 file is not part of a leapfield run. To measure another program's array, "
+                     "give its lattice and action with --input INPUT, and its name with --dataset NAME.");
   }
   if (file.has("history")) {
     throw InputError(path.string() + ": it holds a history, not configurations. Give the run's folder.");
@@ -154,10 +153,10 @@ std::vector<SavedEnsemble> find_saved(const std::vector<std::string>& paths, con
   for (const std::filesystem::path& path : distinct_runs(paths)) {
     SavedChain chain = survey(path, foreign, readers);
     if (chain.parts.front().trajectories.empty()) {
-      warnings.push_back(path.string() + (foreign
-                                              ? " holds no configurations."
-                                              : " holds no configurations (see run.save_every); `leapfield "
-                                                "analyze` needs none."));
+      warnings.push_back(
+          path.string() +
+          (foreign ? " holds no configurations."
+                   : " holds no configurations (see run.save_every); `leapfield analyze` needs none."));
       continue;
     }
     const auto same = std::ranges::find_if(chains, [&](const SavedChain& held) {

@@ -105,7 +105,7 @@ StepAdvice diagnose(const SelectedHistory& run, const History& history) {
   }
   StepRecord record;
   for (std::size_t row = 0; row < steps.size(); ++row) {
-    record.add(steps[row], advice.recipe.nuts ? accepted[row] : symmetric_acceptance(changes[row]));
+    record.add(steps[row], tuning_statistic(advice.recipe, accepted[row], changes[row]));
   }
   advice.law = record.fit(2.0 * scheme_of(advice.recipe.integrator).order);
 
@@ -118,7 +118,9 @@ StepAdvice diagnose(const SelectedHistory& run, const History& history) {
   return advice;
 }
 
-void add_warnings(StepAdvice& advice, Index warmup) {
+void add_warnings(StepAdvice& advice, const History& history) {
+  const bool began_unprepared =
+      history.rows(Phase::warmup) == 0 && !history.provenance().input.run.starts_from_file();
   const auto warn = [&]<class... Parts>(fmt::format_string<Parts...> text, Parts&&... parts) {
     advice.warnings.push_back(fmt::format(text, std::forward<Parts>(parts)...));
   };
@@ -127,7 +129,7 @@ void add_warnings(StepAdvice& advice, Index warmup) {
     warn(
         "this run accepted next to nothing, so its observables are those of the field that it was stuck "
         "at.{}",
-        warmup > 0
+        !began_unprepared
             ? ""
             : " It had no warm-up: a cold or hot start needs one at any step size (run.warmup = \"auto\").");
   } else if (advice.acceptance.value > 0.3 && std::abs(factor.value - 1) > 4 * factor.error + 1e-5) {
@@ -156,8 +158,8 @@ void add_warnings(StepAdvice& advice, Index warmup) {
 /// A run whose step was given records the acceptance that it had, which was nobody's aim.
 double own_target(const Provenance& provenance) {
   const Request& request = provenance.input.request;
-  const bool was_tuned = !request.step_size && !(request.steps && request.length);
-  return request.target_acceptance.value_or(was_tuned ? provenance.target_acceptance : kDefaultTarget);
+  return request.target_acceptance.value_or(request.given_step() ? kDefaultTarget
+                                                                 : provenance.target_acceptance);
 }
 
 /// To three digits. Without jitter, the step really taken, rounded up so that it adds no further step.
@@ -171,8 +173,8 @@ double presentable(double step_size, const Recipe& recipe) {
 void recommend_by_pilot(const Physics& physics, StepAdvice& advice) {
   const Recipe& recipe = advice.recipe;
   // NUTS needs a few steps in a turn to see it.
-  const double cap = recipe.nuts ? advice.stability_limit / 2
-                                 : std::min(advice.stability_limit, recipe.length * (1 + recipe.jitter));
+  const double cap =
+      recipe.nuts ? advice.stability_limit / 2 : std::min(advice.stability_limit, longest_length(recipe));
   const double order = scheme_of(recipe.integrator).order;
   const double values = static_cast<double>(volume_of(physics.size)) * physics.action.components;
   const double guess = advice.stability_limit * std::pow(values, -0.5 / order);
@@ -209,7 +211,7 @@ StepAdvice advise_step(const SelectedHistory& run, const StepRequest& request) {
 
   const History history(run.path);
   StepAdvice advice = diagnose(run, history);
-  add_warnings(advice, history.rows(Phase::warmup));
+  add_warnings(advice, history);
   advice.size = physics.size;
   advice.target_acceptance = request.target_acceptance.value_or(own_target(history.provenance()));
 

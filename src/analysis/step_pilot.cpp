@@ -31,13 +31,13 @@ LatticeSize affordable_size(const Physics& physics, const Recipe& recipe, double
 }
 
 /// Each copy adds its ⟨ΔH⟩, and its chance of blowing up.
-double acceptance_of_copies(std::span<const Transition> transitions, double copies, bool nuts) {
+double acceptance_of_copies(std::span<const Transition> transitions, double copies, const Recipe& recipe) {
   double calm = 0;
   double accepted = 0;
   for (const Transition& transition : transitions) {
-    if (transition.divergent || (!nuts && std::abs(transition.energy_change) > kBlowUp)) continue;
+    if (transition.divergent || (!recipe.nuts && std::abs(transition.energy_change) > kBlowUp)) continue;
     calm += 1;
-    accepted += nuts ? transition.acceptance : symmetric_acceptance(transition.energy_change);
+    accepted += tuning_statistic(recipe, transition.acceptance, transition.energy_change);
   }
   if (calm == 0) return 0;
   return std::pow(calm / transitions.size(), copies) *
@@ -72,8 +72,8 @@ double StepPilot::acceptance_at(double step_size, Index trajectories) {
   for (Index i = 0; i < kGroups; ++i) {
     const Range group = share(trajectories, kGroups, i);
     acceptance +=
-        group.size() * acceptance_of_copies(std::span(transitions).subspan(group.begin, group.size()),
-                                            copies_, recipe_.nuts);
+        group.size() *
+        acceptance_of_copies(std::span(transitions).subspan(group.begin, group.size()), copies_, recipe_);
   }
   return acceptance / trajectories;
 }

@@ -1,15 +1,14 @@
 // leapfield check
 #include <fmt/format.h>
 
-#include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/study_options.hpp"
-#include "lattice/input_error.hpp"
 #include "run/placement.hpp"
+#include "run/preflight.hpp"
 #include "run/resources.hpp"
 #include "run/start.hpp"
 #include "storage/together.hpp"
@@ -59,24 +58,16 @@ void check(const Arguments& arguments, int launched) {
   const int ranks = checked_ranks(arguments.ranks.value_or(launched));
   const Study study = arguments.study.read();
   std::vector<Needs> runs;
-  std::map<LatticeSize, std::optional<std::string>> advice;
   double disk = 0;
   const std::vector<Placement> placements = place_points(study, ranks);
   for (const Input& input : study.points) {
     const ProcessGrid grid = grid_for(input, placements[runs.size()].ranks);
     runs.push_back(
         {input, make_action(input).formula, grid, memory_per_rank(input, grid), check_output(input)});
-    if (!advice.contains(input.size)) advice[input.size] = grid_advice(input, grid[0] * grid[1]);
     disk += disk_needed(input);
   }
-  std::vector<std::string> warnings;
-  for (const auto& [size, sentence] : advice) {
-    if (sentence) warnings.push_back(*sentence);
-  }
-  if (const double available = disk_available(study.output); disk > available) {
-    warnings.push_back(fmt::format("only {} of disk is free here.", readable_bytes(available)));
-  }
-  for (const std::string& warning : warnings) print_warning(warning);
+  const std::vector<std::string> warnings = check_study(study, ranks);
+  print_warnings(warnings);
 
   if (arguments.json) {
     Json json = study.is_scan ? Json::object() : json_of(runs.front());

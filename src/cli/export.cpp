@@ -17,8 +17,8 @@ struct ExportOptions {
 };
 
 void export_runs(const ExportOptions& options) {
-  check_output(options.output, options.runs, "--output");
-  if (options.format == "xdmf") check_output(xdmf_companion(options.output), options.runs, "--output");
+  check_destination(options.output, options.runs, "--output");
+  if (options.format == "xdmf") check_destination(xdmf_companion(options.output), options.runs, "--output");
   std::vector<std::string> warnings;
   if (options.format == "csv" || options.format == "pyerrors") {
     const std::vector<HistoryGroup> groups = find_histories(options.runs, options.selection, warnings);

@@ -74,7 +74,7 @@ void print_tables(std::span<const Measurement> measurements) {
 
 void measure(MeasureOptions& options, const Communicator& world) {
   options.stream.unbinned = !options.save.empty();
-  if (!options.save.empty()) check_output(options.save, options.sources, "--save");
+  if (!options.save.empty()) check_destination(options.save, options.sources, "--save");
   std::vector<std::string> warnings;
   std::vector<SavedEnsemble> ensembles =
       require_saved(options.sources, options.selection, foreign_format(options), world, warnings);

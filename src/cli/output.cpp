@@ -24,4 +24,9 @@ void print_warning(const std::string& text) {
   if (Communicator::world().is_root()) std::fprintf(stderr, "warning: %s\n", text.c_str());
 }
 
+void print_warnings(const std::vector<std::string>& warnings, const std::string& subject) {
+  for (const std::string& warning : warnings)
+    print_warning(subject.empty() ? warning : (subject + ": ").append(warning));
+}
+
 }  // namespace leapfield

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 #include <string>
+#include <vector>
 
 namespace leapfield {
 
@@ -14,5 +15,7 @@ void print_result(const std::string& text);
 void print_json(const Json& object);
 /// To stderr, as a line that begins with "warning: ".
 void print_warning(const std::string& text);
+/// Prints each warning, after `subject` if there is one.
+void print_warnings(const std::vector<std::string>& warnings, const std::string& subject = "");
 
 }  // namespace leapfield

@@ -20,7 +20,7 @@ struct ReportOptions {
 };
 
 void report(const ReportOptions& options, const Communicator& world) {
-  check_output(options.output, options.runs, "--output");
+  check_destination(options.output, options.runs, "--output");
   if (std::filesystem::exists(options.figures) && !std::filesystem::is_directory(options.figures)) {
     throw InputError("--figures: " + options.figures + " is a file. Give a folder.");
   }

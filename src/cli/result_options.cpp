@@ -6,7 +6,6 @@
 #include <cmath>
 #include <sstream>
 
-#include "cli/output.hpp"
 #include "input/hints.hpp"
 #include "input/settings.hpp"
 #include "lattice/input_error.hpp"
@@ -57,11 +56,6 @@ std::vector<Index> counts_in(const std::string& text, Index least, std::string_v
     counts.push_back(static_cast<Index>(number));
   }
   return counts;
-}
-
-void print_warnings(const std::vector<std::string>& warnings, const std::string& subject) {
-  for (const std::string& warning : warnings)
-    print_warning(subject.empty() ? warning : fmt::format("{}: {}", subject, warning));
 }
 
 }  // namespace leapfield

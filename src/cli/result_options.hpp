@@ -19,7 +19,4 @@ std::vector<double> numbers_in(const std::string& text, std::string_view option,
 std::vector<Index> counts_in(const std::string& text, Index least, std::string_view option,
                              std::string_view expected);
 
-/// Prints each warning, after `subject` if there is one.
-void print_warnings(const std::vector<std::string>& warnings, const std::string& subject = "");
-
 }  // namespace leapfield

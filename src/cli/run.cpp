@@ -67,9 +67,12 @@ void execute(const Arguments& arguments, const Communicator& world) {
   const Study study = part_of(whole, arguments.part, std::min(arguments.parts, std::ssize(whole.points)));
   const SessionResult result = run_study(study, whole, world, [&](const Provenance& run) {
     if (study.is_scan || arguments.json) return;
-    print_result(fmt::format(
-        "# Tuned for an acceptance of {:.2f}. These tables can be pasted into another input.\n{}\n",
-        run.target_acceptance, to_toml(*run.recipe)));
+    const Request& request = run.input.request;
+    const std::string how = request.given_step() || request.warmup == 0
+                                ? "The step size was not tuned"
+                                : fmt::format("Tuned for an acceptance of {:.2f}", run.target_acceptance);
+    print_result(
+        fmt::format("# {}. These tables can be pasted into another input.\n{}\n", how, to_toml(*run.recipe)));
   });
   if (world.is_root()) print_summary(study, result, arguments.json);
 }

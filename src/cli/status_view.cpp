@@ -7,10 +7,16 @@
 #include <nlohmann/json.hpp>
 
 #include "input/duration.hpp"
-#include "run/progress_display.hpp"
 
 namespace leapfield {
 namespace {
+
+/// As in "1.2 ms".
+std::string readable_time_per_trajectory(double rate) {
+  const double seconds = 1 / rate;
+  if (seconds < 0.9995e-3) return fmt::format("{:.3g} µs", seconds * 1e6);
+  return seconds < 0.9995 ? fmt::format("{:.3g} ms", seconds * 1e3) : readable_duration(seconds);
+}
 
 Json json_of(const Status& run) {
   const auto& [commit, tally, chain_state] = run.checkpoint;

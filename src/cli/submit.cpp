@@ -8,8 +8,8 @@
 #include "cli/output.hpp"
 #include "cli/study_options.hpp"
 #include "run/placement.hpp"
+#include "run/preflight.hpp"
 #include "run/scheduler.hpp"
-#include "run/study_runner.hpp"
 #include "storage/together.hpp"
 
 namespace leapfield {
@@ -25,7 +25,7 @@ struct Arguments {
 void submit(const Arguments& arguments) {
   const Study study = arguments.study.read();
   const Job job = make_job(arguments.job, study, arguments.study.input, arguments.study.overrides);
-  check_study(study, static_cast<int>(arguments.job.ranks.value_or(arguments.job.nodes)));
+  print_warnings(check_study(study, arguments.job.total_ranks()));
   std::string reply;
   if (!arguments.dry_run) {
     reserve_folders(study);

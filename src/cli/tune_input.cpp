@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output.hpp"
-#include "cli/result_options.hpp"
 #include "report/tables.hpp"
+#include "run/resources.hpp"
 #include "run/start.hpp"
 #include "sampler/integrator.hpp"
 #include "statistics/format.hpp"
@@ -71,7 +71,7 @@ Json json_of(const PilotStudy& study) {
 void tune_input(Input input, Index trajectories, bool json, const Communicator& world) {
   input.run.seed = input.run.seed.value_or(1);
   const Action action = make_action(input);
-  const Geometry geometry(input.size, world);
+  const Geometry geometry(input.size, world, grid_for(input, world.size()));
   Beginning beginning = begin_chain(input, geometry, action);
   const PilotStudy study =
       run_pilots(std::move(beginning.chain), action, input.request, beginning.provenance.key, trajectories);

@@ -74,6 +74,8 @@ Codec<std::string> path(const std::string& expects) {
   const auto read = [](const Value& value) -> std::optional<std::string> {
     const std::string* text = value.text();
     if (text == nullptr || text->empty() || text->find('\0') != std::string::npos) return {};
+    // Only a shell expands these, and a folder named ~ invites a ruinous rm -r.
+    if (text->starts_with('~') || text->starts_with('$')) return {};
     // It is stored as TOML, which has only UTF-8.
     if (*parse_value(to_toml(value)).text() != *text) return {};
     return *text;

@@ -35,6 +35,10 @@ std::string last_part(const std::string& key) { return key.substr(key.rfind('.')
 
 std::string syntax_hint(const std::string& text) {
   static const std::vector<Slip> slips{
+      {{"```*"}, "It is the fence of a Markdown code block: remove it."},
+      {{"//*", "!*", ";*", "*[0-9\"] !*", "*[0-9\"] //*"}, "A comment starts with #."},
+      {{"~*", "$*"},
+       "Only a shell expands ~ and $NAME: write the whole path, or give it on the command line."},
       {{"*“*", "*”*", "*„*", "*‘*", "*’*"}, "It has curly quotes: use straight ones (\")."},
       {{"*−*", "*–*"}, "It has a typographic minus or dash: use a hyphen (-)."},
       {{"*\u00a0*"}, "It has a no-break space: use an ordinary one."},
@@ -44,8 +48,10 @@ std::string syntax_hint(const std::string& text) {
        "It has a decimal comma or a thousands separator: write 0.5 for 0,5 and 1000 for 1,000."},
       {{".[0-9]*", "*[-=[, ].[0-9]*", "*[0-9].", "*[0-9].[]eE, ]*"},
        "A decimal point needs a digit on both sides: write 0.5 and 1.0."},
+      {{"*=*[0-9][/*^][0-9a-z]*", "*=*[0-9] [/*] [0-9a-z]*"}, "TOML has no arithmetic: write the number."},
       {{"*=*True*", "*=*TRUE*", "*=*False*", "*=*FALSE*"}, "Write true and false in lower case."},
       {{"*=[A-Za-z]*", "*= [A-Za-z]*", "*=*[0-9][smhd]*", "*=*[0-9]:[0-9]*"}, "Text needs double quotes."},
+      {{"*[\x80-\xff]*"}, "It has a character outside ASCII, which may look like an ordinary one."},
   };
   const std::string code = text.substr(0, std::min<std::size_t>(text.find('#'), 1000));
   for (const Slip& slip : slips) {

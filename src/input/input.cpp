@@ -72,8 +72,8 @@ Input read_input(const std::filesystem::path& file, const std::vector<std::strin
   const Study study = make_study(file, settings, overrides);
   if (study.points.size() > 1) {
     throw InputError(
-        fmt::format("{} is a scan of {} points, and this command takes one. Give each scanned key "
-                    "a single value, in the file or with --set.",
+        fmt::format("{} is a scan of {} points, and this command takes one. Give each scanned key a single "
+                    "value, in the file or with --set.",
                     file.string(), study.points.size()));
   }
   return study.points.front();

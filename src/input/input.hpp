@@ -24,6 +24,8 @@ struct RunSettings {
   std::optional<double> walltime;
   std::optional<std::string> output;
 
+  bool starts_from_file() const { return start != "cold" && start != "hot"; }
+
   bool operator==(const RunSettings&) const = default;
 };
 

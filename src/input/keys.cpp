@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "input/hints.hpp"
-#include "input/scan.hpp"
+#include "input/ranges.hpp"
 #include "lattice/input_error.hpp"
 
 namespace leapfield {
@@ -108,7 +108,7 @@ void add_action_keys(std::vector<Key>& keys) {
 }
 
 Key steps_key() {
-  Key steps = key("hmc.steps", &Input::request, &Request::steps, automatic(integer(1, 1'000'000)),
+  Key steps = key("hmc.steps", &Input::request, &Request::steps, automatic(integer(1, kMaxSteps)),
                   "Steps in a trajectory. \"nuts\" lets the no-U-turn sampler end each one.");
   steps.expects += ", or \"nuts\"";
   steps.read = [count = steps.read](const Value& value, Input& input) {

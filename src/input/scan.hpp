@@ -7,12 +7,6 @@
 
 namespace leapfield {
 
-inline constexpr Index kMaxScanPoints = 10'000;
-
-/// The values of {from, to, step} or {from, to, count}, both ends included. The ends are numbers, or lists
-/// of one length. Throws InputError.
-Value::List expand_range(const std::map<std::string, Value>& range);
-
 /// Calls `use(settings, name)` for each combination of the scanned values and each replica. The name suits a
 /// folder, and is empty if nothing is scanned. Throws InputError.
 void for_each_point(const Settings& settings,

@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "input/hints.hpp"
-#include "input/scan.hpp"
+#include "input/ranges.hpp"
 #include "lattice/input_error.hpp"
 
 namespace leapfield {

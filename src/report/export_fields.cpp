@@ -6,6 +6,7 @@
 #include "lattice/input_error.hpp"
 #include "observables/field_observable.hpp"
 #include "report/exports.hpp"
+#include "report/markup.hpp"
 #include "report/output_file.hpp"
 
 namespace leapfield {

@@ -8,14 +8,15 @@
 #include <cstring>
 
 #include "lattice/input_error.hpp"
-#include "storage/hdf5.hpp"
+#include "storage/file_error.hpp"
 #include "storage/run_folder.hpp"
 
 namespace leapfield {
 
 namespace fs = std::filesystem;
 
-void check_output(const fs::path& output, std::span<const std::string> sources, std::string_view option) {
+void check_destination(const fs::path& output, std::span<const std::string> sources,
+                       std::string_view option) {
   const auto refuse = [&](std::string_view what) {
     throw InputError(
         fmt::format("{}: \"{}\" {}. Give the name of another file.", option, output.string(), what));
@@ -63,18 +64,6 @@ void publish_text(const fs::path& output, const std::function<void(const TextSin
     });
     check(gzclose(file.release()) == Z_OK);
   });
-}
-
-std::string escape_markup(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
-      escaped += letter;
-    } else {
-      escaped += fmt::format("&#{};", static_cast<int>(letter));
-    }
-  }
-  return escaped;
 }
 
 }  // namespace leapfield

@@ -11,8 +11,8 @@ namespace leapfield {
 
 /// Throws InputError if `output` is a folder, one of `sources`, or a part of any run. `option` is for the
 /// message.
-void check_output(const std::filesystem::path& output, std::span<const std::string> sources,
-                  std::string_view option);
+void check_destination(const std::filesystem::path& output, std::span<const std::string> sources,
+                       std::string_view option);
 
 /// Has `write` make a file under another name, which it then takes. Makes the folders above it too.
 void publish(const std::filesystem::path& output,
@@ -22,8 +22,5 @@ void publish(const std::filesystem::path& output,
 using TextSink = std::function<void(std::string_view)>;
 void publish_text(const std::filesystem::path& output, const std::function<void(const TextSink&)>& write,
                   bool gzip = false);
-
-/// For the text and the attributes of HTML and XML.
-std::string escape_markup(std::string_view text);
 
 }  // namespace leapfield

@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "report/markup.hpp"
 #include "report/output_file.hpp"
 
 namespace leapfield {

@@ -30,27 +30,35 @@ std::string distinction(const Physics& physics, std::span<const EnsembleResult> 
   return text;
 }
 
-/// The header, and then the cells, of the observables that fit on a line.
-constexpr std::array<std::pair<const char*, const char*>, 7> kBrief{
-    {{"action", "action"},
-     {"phi2", "phi2"},
-     {"abs_m", "abs_m"},
-     {"susceptibility", "chi"},
-     {"susceptibility_connected", "chi_connected"},
-     {"u4", "u4"},
-     {"xi", "xi"}}};
-
-Cells brief_header(Cells cells) {
-  for (const auto& [name, heading] : kBrief) cells.emplace_back(heading);
-  return cells;
-}
-
-Cells brief_cells(Cells cells, const Estimates& observables) {
-  for (const auto& [name, heading] : kBrief) {
-    cells.push_back(observables.empty() ? "-" : to_string(named(observables, name)));
+/// The observables that fit on a line, each with its heading.
+class Brief {
+ public:
+  /// A source makes the magnetization the order parameter.
+  explicit Brief(bool has_source) {
+    if (has_source) columns_[2] = {"magnetization", "magnetization"};
   }
-  return cells;
-}
+
+  Cells header(Cells cells) const {
+    for (const auto& [name, heading] : columns_) cells.emplace_back(heading);
+    return cells;
+  }
+
+  Cells row(Cells cells, const Estimates& observables) const {
+    for (const auto& [name, heading] : columns_) {
+      cells.push_back(observables.empty() ? "-" : to_string(named(observables, name)));
+    }
+    return cells;
+  }
+
+ private:
+  std::array<std::pair<const char*, const char*>, 7> columns_{{{"action", "action"},
+                                                               {"phi2", "phi2"},
+                                                               {"abs_m", "abs_m"},
+                                                               {"susceptibility", "chi"},
+                                                               {"susceptibility_connected", "chi_connected"},
+                                                               {"u4", "u4"},
+                                                               {"xi", "xi"}}};
+};
 
 std::string gravest_flag(const Estimates& observables) {
   Flag flag = Flag::none;
@@ -97,13 +105,15 @@ Table observable_table(const EnsembleResult& result, std::string_view unit) {
 }
 
 Table ensemble_table(std::span<const EnsembleResult> results, std::span<const Estimate> masses) {
-  Table table{fmt::format("{} ensembles", results.size()), {brief_header({"ensemble", "samples"})}};
+  const Brief brief(
+      std::ranges::all_of(results, [](const EnsembleResult& one) { return one.physics.action.source != 0; }));
+  Table table{fmt::format("{} ensembles", results.size()), {brief.header({"ensemble", "samples"})}};
   if (!masses.empty()) table.rows.front().emplace_back("mass");
   table.rows.front().insert(table.rows.front().end(), {"max tau_int", ""});
   for (std::size_t i = 0; i < results.size(); ++i) {
     const EnsembleResult& result = results[i];
-    Cells row = brief_cells({distinction(result.physics, results), std::to_string(result.samples)},
-                            result.observables);
+    Cells row =
+        brief.row({distinction(result.physics, results), std::to_string(result.samples)}, result.observables);
     if (!masses.empty()) row.push_back(to_string(masses[i]));
     double slowest = kUnknown;
     for (const auto& [name, estimate] : result.observables) slowest = std::fmax(slowest, estimate.tau_int);
@@ -117,9 +127,10 @@ Table mass_table(const Measurement& measurement) {
   Table table{measurement.ordered
                   ? "Masses from cosh fits, with a constant at zero momentum since the field is ordered"
                   : "Masses from cosh fits",
-              {{"channel", "energy", "times", "chi2/dof", "Q", ""}}};
+              {{"channel", "energy", "excited shift", "times", "chi2/dof", "Q", ""}}};
   for (const auto& [name, correlator, effective_mass, fit] : measurement.channels) {
     table.rows.push_back({name == measurement.lightest().name ? name + " (mass)" : name, to_string(fit.mass),
+                          number(fit.excited_shift, "{:.2g}"),
                           fmt::format("{}-{}", fit.times.begin, fit.times.end - 1),
                           fmt::format("{}/{}", number(fit.chi2, "{:.1f}"), fit.degrees_of_freedom),
                           number(fit.q, "{:.2g}"), std::string(flag_name(fit.mass.flag))});
@@ -140,12 +151,13 @@ Table correlator_table(const Channel& channel) {
 }
 
 Tables scan_tables(const Scan& scan) {
-  Table requested{"Reweighted", {brief_header({"size", scan.key})}};
+  const Brief brief(scan.key == "source" || scan.action.source != 0);
+  Table requested{"Reweighted", {brief.header({"size", scan.key})}};
   Table peaks{"Peaks of the connected susceptibility", {{"size", scan.key, "height"}}};
   for (const SizeScan& size : scan.sizes) {
     for (const ScanPoint& point : size.requested) {
       requested.rows.push_back(
-          brief_cells({size_name(size.size), fmt::format("{}", point.coupling)}, point.observables));
+          brief.row({size_name(size.size), fmt::format("{}", point.coupling)}, point.observables));
       requested.rows.back().push_back(gravest_flag(point.observables));
     }
     if (size.peak) {

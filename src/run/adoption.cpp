@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "run/start.hpp"
+#include "run/identity.hpp"
 #include "run/status.hpp"
 #include "storage/together.hpp"
 

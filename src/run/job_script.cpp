@@ -80,7 +80,7 @@ void add_times(Values& values, const JobRequest& request, std::optional<double> 
 }
 
 void add_resources(Values& values, const JobRequest& request) {
-  const Index ranks = checked_ranks(request.ranks.value_or(request.nodes));
+  const Index ranks = request.total_ranks();
   if (request.nodes < 1 || ranks % request.nodes != 0)
     throw InputError("--ranks counts all ranks, and must be a multiple of --nodes.");
   if (request.threads < 1 || request.threads > 4096) throw InputError("--threads must be from 1 to 4096.");
@@ -115,6 +115,8 @@ std::string input_lines(const fs::path& input) {
 }
 
 }  // namespace
+
+int JobRequest::total_ranks() const { return checked_ranks(ranks.value_or(nodes)); }
 
 std::string shell_word(const std::string& text) {
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
@@ -151,8 +153,7 @@ Job make_job(const JobRequest& request, const Study& study, const fs::path& inpu
                 {"arguments", arguments}};
   add_times(values, request, study.points.front().run.walltime);
   add_resources(values, request);
-  place_points(study,
-               static_cast<int>(request.ranks.value_or(request.nodes)));  // The ranks must fit the lattice.
+  place_points(study, request.total_ranks());  // The ranks must fit the lattice.
   std::string body = fill(kBodyTemplate, values);
   body.pop_back();
   values["body"] = body;

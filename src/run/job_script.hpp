@@ -18,6 +18,9 @@ struct JobRequest {
   std::string launcher;            ///< shell code
   std::vector<std::string> setup;  ///< shell code
   std::string template_file;
+
+  /// Throws InputError if they are out of range.
+  int total_ranks() const;
 };
 
 struct Job {

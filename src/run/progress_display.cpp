@@ -46,10 +46,4 @@ void ProgressDisplay::update(double now, const Heartbeat& heartbeat, double acce
   is_bar_shown_ = true;
 }
 
-std::string readable_time_per_trajectory(double rate) {
-  const double seconds = 1 / rate;
-  if (seconds < 0.9995e-3) return fmt::format("{:.3g} µs", seconds * 1e6);
-  return seconds < 0.9995 ? fmt::format("{:.3g} ms", seconds * 1e3) : readable_duration(seconds);
-}
-
 }  // namespace leapfield

@@ -29,7 +29,4 @@ class ProgressDisplay {
   double pause_ = 2;
 };
 
-/// As in "1.2 ms".
-std::string readable_time_per_trajectory(double rate);
-
 }  // namespace leapfield

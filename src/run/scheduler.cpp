@@ -9,7 +9,7 @@
 #include <fstream>
 #include <utility>
 
-#include "storage/hdf5.hpp"
+#include "storage/file_error.hpp"
 
 namespace leapfield {
 namespace {

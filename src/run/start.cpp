@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <cmath>
 #include <random>
 
-#include "input/keys.hpp"
+#include "input/value.hpp"
 #include "lattice/input_error.hpp"
+#include "run/identity.hpp"
 #include "storage/history.hpp"
 #include "storage/together.hpp"
 
@@ -17,8 +17,6 @@ namespace leapfield {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool starts_from_file(const Input& input) { return input.run.start != "cold" && input.run.start != "hot"; }
 
 void refuse_changes(const Input& stored, const Input& input) {
   const std::optional<Change> change = first_change(stored, input);
@@ -92,35 +90,13 @@ Index draw_seed(const Communicator& ranks) {
 
 }  // namespace
 
-std::optional<Change> first_change(const Input& stored, const Input& input) {
-  for (const Key& key : all_keys()) {
-    if (key.may_change || (key.name == "run.seed" && !input.run.seed)) continue;
-    const auto text_of = [&](const Input& one) {
-      const std::optional<Value> value = key.write(one);
-      return value ? to_toml(*value) : "left out";
-    };
-    if (text_of(input) != text_of(stored)) return Change{key.name, text_of(stored), text_of(input)};
-  }
-  return {};
-}
-
-RandomKey random_key(const Input& input, const std::string& start) {
-  const ActionSettings& action = input.action;
-  std::string text =
-      fmt::format("{} {} {} {} {} {} {} {}", input.run.seed.value(), input.run.replica, start,
-                  size_name(input.size), action.model, action.convention, action.components, action.source);
-  for (const auto& [name, values] : action.parameters)
-    text += fmt::format(" {}={}", name, fmt::join(values, ","));
-  return XXH3_64bits(text.data(), text.size());
-}
-
 Beginning begin_chain(const Input& input, const Geometry& geometry, const Action& action) {
   Beginning beginning{.provenance = {.input = input, .origin = input.run.start}};
   Provenance& provenance = beginning.provenance;
   if (!input.run.seed) provenance.input.run.seed = draw_seed(geometry.communicator());
   std::string start = input.run.start;
   std::optional<Field> field;  // The chain cannot be made before its key, which depends on this field.
-  if (starts_from_file(input)) {
+  if (input.run.starts_from_file()) {
     const std::string place = read_start(input, field.emplace(geometry, action.components));
     start = fmt::format("{:016x}", checksum_of(*field));
     provenance.origin = fmt::format("{}, checksum {}", place, start);
@@ -181,7 +157,7 @@ std::optional<Commit> check_output(const Input& input) {
                     "overwritten. Give another folder.",
                     folder.path.string()));
   }
-  if (starts_from_file(input)) open_start(input);
+  if (input.run.starts_from_file()) open_start(input);
   return {};
 }
 

@@ -8,18 +8,6 @@
 
 namespace leapfield {
 
-struct Change {
-  std::string key;
-  std::string stored;
-  std::string asked;
-};
-
-/// The first key by which `input` asks for another chain than the stored one.
-std::optional<Change> first_change(const Input& stored, const Input& input);
-
-/// A hash of seed, replica, lattice, action and start. `start` is "cold", "hot" or a field's checksum.
-RandomKey random_key(const Input& input, const std::string& start);
-
 /// A chain that is ready for its next trajectory, and what is stored about it.
 struct Beginning {
   std::unique_ptr<Chain> chain;

@@ -8,9 +8,9 @@
 #include <thread>
 
 #include "run/placement.hpp"
+#include "run/preflight.hpp"
 #include "run/progress_display.hpp"
 #include "run/resources.hpp"
-#include "run/start.hpp"
 #include "storage/together.hpp"
 
 namespace leapfield {
@@ -32,34 +32,14 @@ Stop wait_for_all(const Communicator& world, const StopConditions& conditions) {
 
 }  // namespace
 
-void check_study(const Study& study, int ranks) {
-  ProgressDisplay display(true, "");
-  double needed = 0;
-  for (const Input& input : study.points) {
-    needed += disk_needed(input);
-    const std::optional<Commit> commit = check_output(input);
-    if (!commit) continue;
-    Input stored = input;
-    stored.run.trajectories = std::min(commit->trajectories, input.run.trajectories);
-    needed -= disk_needed(stored);
-  }
-  if (const double available = disk_available(study.output); needed > available) {
-    display.warn(
-        fmt::format("this needs about {} more of disk, and {} is free. Raise run.save_every, or make room.",
-                    readable_bytes(needed), readable_bytes(available)));
-  }
-  if (study.is_scan) return;
-  if (const std::optional<std::string> advice = grid_advice(study.points.front(), ranks))
-    display.warn(*advice);
-}
-
 SessionResult run_study(const Study& study, const Study& whole, const Communicator& world,
                         const RecipeListener& show_recipe) {
   catch_termination();
   const double memory = -world.max(-node_memory() / world.node().size());
   const std::vector<Placement> placements = place_points(study, world.size(), memory);
   on_root(world, [&] {
-    check_study(study, world.size());
+    ProgressDisplay display(true, "");
+    for (const std::string& warning : check_study(study, world.size())) display.warn(warning);
     if (whole.is_scan) reserve_folders(whole);
   });
 

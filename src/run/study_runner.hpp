@@ -5,12 +5,9 @@
 
 namespace leapfield {
 
-/// Throws InputError if a run cannot begin or resume, and warns of what may go badly. Not collective.
-void check_study(const Study& study, int ranks);
-
 /// Makes the runs of `study`, which is a part of `whole`. Checks them all before it writes anything.
-/// The result is the same on all ranks: the weightiest reason for
-/// which a run stopped, and all trajectories made. Collective.
+/// The result is the same on all ranks: the weightiest reason for which a run stopped, and all trajectories
+/// made. Collective.
 SessionResult run_study(const Study& study, const Study& whole, const Communicator& world,
                         const RecipeListener& show_recipe);
 

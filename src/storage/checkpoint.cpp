@@ -65,10 +65,11 @@ std::optional<std::string> with_checkpoint(
   if (!fault) return {};
   const std::optional<std::string> second = fault_of(folder.previous_checkpoint());
   if (!second) return fault;
-  throw FileError(folder.path,
-                  fmt::format("no checkpoint can be read. Restore one, or begin a new run in another "
-                              "run.output.\n  {}\n  {}",
-                              *fault, *second));
+  throw FileError(
+      folder.path,
+      fmt::format(
+          "no checkpoint can be read. Restore one, or begin a new run in another run.output.\n  {}\n  {}",
+          *fault, *second));
 }
 
 }  // namespace leapfield

@@ -67,8 +67,7 @@ ConfigurationFile open_together(const std::filesystem::path& path, const Communi
 void ConfigurationFile::check(Index configuration, Checksum found) const {
   if (found == checksum(configuration)) return;
   throw FileError(file_.path(),
-                  fmt::format("the configuration of trajectory {} is damaged: it does not match its "
-                              "checksum",
+                  fmt::format("the configuration of trajectory {} is damaged: it does not match its checksum",
                               trajectories_[configuration]));
 }
 

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "storage/hdf5.hpp"
+#include "storage/file_error.hpp"
 
 namespace leapfield {
 

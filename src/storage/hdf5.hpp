@@ -8,15 +8,9 @@
 #include <vector>
 
 #include "lattice/communicator.hpp"
+#include "storage/file_error.hpp"
 
 namespace leapfield {
-
-/// A file that is damaged, foreign, or cannot be read or written: exit status 1.
-class FileError : public std::runtime_error {
- public:
-  FileError(const std::filesystem::path& file, const std::string& cause)
-      : std::runtime_error(file.string() + ": " + cause) {}
-};
 
 namespace h5 {
 

@@ -9,7 +9,7 @@
 
 #include "lattice/input_error.hpp"
 #include "storage/descriptor.hpp"
-#include "storage/hdf5.hpp"
+#include "storage/file_error.hpp"
 
 namespace leapfield {
 namespace {
@@ -77,9 +77,12 @@ std::vector<fs::path> find_runs(const std::vector<std::string>& paths, Unbegun u
   std::vector<fs::path> runs;
   for (const std::string& path : paths) {
     if (!fs::exists(path)) throw InputError(path + ": there is no such file or folder.");
-    if (!collect_runs(path, unbegun, seen, runs)) {
-      throw InputError(path + ": there is no run in this folder. Give the output of `leapfield run`.");
-    }
+    if (collect_runs(path, unbegun, seen, runs)) continue;
+    std::set<fs::path> afresh;
+    const bool is_queued = collect_runs(path, Unbegun::included, afresh, runs);
+    throw InputError(path + (is_queued
+                                 ? ": its job has not begun yet. `leapfield status` follows it."
+                                 : ": there is no run in this folder. Give the output of `leapfield run`."));
   }
   return runs;
 }

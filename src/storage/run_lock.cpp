@@ -8,7 +8,7 @@
 #include <fstream>
 #include <thread>
 
-#include "storage/hdf5.hpp"
+#include "storage/file_error.hpp"
 
 namespace leapfield {
 

@@ -14,6 +14,13 @@ double energy_change_for(double acceptance);
 /// 2/(1 + exp|ΔH|). In equilibrium it has the mean of min(1, exp(−ΔH)) and less variance; out of it, it
 /// still tells a poor step from a good one.
 double symmetric_acceptance(double energy_change);
+/// What the step is tuned on: that, or under NUTS the trajectory's own mean `acceptance`.
+inline double tuning_statistic(const Recipe& recipe, double acceptance, double energy_change) {
+  return recipe.nuts ? acceptance : symmetric_acceptance(energy_change);
+}
+
+/// The step size from which every trajectory is a single step.
+inline double longest_length(const Recipe& recipe) { return recipe.length * (1 + recipe.jitter); }
 
 /// ⟨ΔH⟩ = coefficient ε^power at the step ε really taken. In theory the power is twice the integrator's
 /// order, and the coefficient is proportional to the volume.

@@ -30,11 +30,11 @@ struct Chain::Parts {
     warmup.observe(row.transition, sampler.sample());
     sampler.configure(warmup.recipe());
     if (warmup.is_done() && !warmup.state().stationary) {
-      warnings.push_back(fmt::format(
-          "the action or |m| had not stopped drifting after {} warm-up trajectories, so this run may not be "
-          "in "
-          "equilibrium. Look at its history before you use it, or start a new run with a longer run.warmup.",
-          warmup.state().made));
+      warnings.push_back(
+          fmt::format("{} warm-up trajectories did not show that the action and |m| had stopped drifting, so "
+                      "this run may not be in equilibrium. Look at its history before you use it, or start a "
+                      "new run with a longer run.warmup.",
+                      warmup.state().made));
     }
   }
 

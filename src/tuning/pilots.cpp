@@ -33,7 +33,7 @@ class PilotRunner {
     for (Index i = 0; i < trajectories; ++i) {
       const Row& row = chain.advance();
       const Transition& made = row.transition;
-      acceptance.push_back(recipe.nuts ? made.acceptance : symmetric_acceptance(made.energy_change));
+      acceptance.push_back(tuning_statistic(recipe, made.acceptance, made.energy_change));
       record.add(made.step_size, acceptance.back());
       // In equilibrium ΔH tanh(ΔH/2) has the mean of ΔH, and is never negative.
       if (!made.divergent) change.push_back(made.energy_change * std::tanh(made.energy_change / 2));
@@ -65,7 +65,7 @@ class PilotRunner {
 void try_integrator(PilotRunner& runner, Recipe recipe, Index trajectories, std::vector<Pilot>& pilots) {
   constexpr int kScouts = 5;
   constexpr Index kScoutTrajectories = 12;
-  const double cap = recipe.nuts ? recipe.length / 2 : recipe.length * (1 + recipe.jitter);
+  const double cap = recipe.nuts ? recipe.length / 2 : longest_length(recipe);
   ErrorLaw law{};
   const auto aim_for = [&](double acceptance) {
     recipe.step_size = std::max(step_size_for(law, recipe, acceptance, std::min(cap, 1.6 * recipe.step_size)),

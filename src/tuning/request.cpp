@@ -38,12 +38,10 @@ void check_scales(const Request& request, const Action& action) {
   const double order = std::abs(uniform_minimum(action));
   require(width > 1e-9 && width < 1e9 && order < std::min(1e7 * width, 1e10),
           "action: its keys make the field fluctuate by less than 1e-9, by more than 1e9, or by less than "
-          "1e-7 of its "
-          "size. Rescale the field.");
+          "1e-7 of its size. Rescale the field.");
   require(request.precision == Precision::full || order < 3e4 * width,
           "hmc.precision: the field fluctuates by less than 3e-5 of its size, which single precision cannot "
-          "follow. Set "
-          "it to \"double\".");
+          "follow. Set it to \"double\".");
   // A natural step is about 1 with the Fourier mass matrix, and about the width with unit mass.
   const auto is_sane = [&](double step) {
     return step > 1e-6 * std::min(width, 1.0) && step < 1e6 * std::max(width, 1.0);

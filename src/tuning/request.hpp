@@ -31,6 +31,11 @@ struct Request {
 
   std::optional<Index> warmup;  ///< run.warmup
 
+  /// The step size, if the keys fix it.
+  std::optional<double> given_step() const {
+    return !step_size && steps && length ? *length / static_cast<double>(*steps) : step_size;
+  }
+
   bool operator==(const Request&) const = default;
 };
 

@@ -125,9 +125,8 @@ void Strategy::choose_trajectory(Recipe& recipe, const Traits& traits) const {
   recipe.jitter = request_.jitter;
   recipe.precision = request_.precision;
   recipe.length = request_.length.value_or(natural_length(recipe, traits));
-  if (!tunes_step()) {
-    recipe = with_step(recipe, request_.step_size ? *request_.step_size
-                                                  : *request_.length / static_cast<double>(*request_.steps));
+  if (const std::optional<double> step = request_.given_step()) {
+    recipe = with_step(recipe, *step);
     return;
   }
   const double values = static_cast<double>(geometry_.volume()) * action_.components;
@@ -161,7 +160,7 @@ double Strategy::step_cap(const Recipe& recipe, const Traits& traits) const {
   if (recipe.nuts) return natural_length(recipe, traits) / 2;
   // Left to grow with the step, the length could settle on a multiple of half a turn, and φ² never change.
   if (request_.steps) return natural_length(recipe, traits) / static_cast<double>(*request_.steps);
-  return recipe.length * (1 + recipe.jitter);
+  return longest_length(recipe);
 }
 
 double Strategy::cost_per_sample(const Recipe& recipe, const ErrorLaw& law) const {

@@ -14,9 +14,8 @@ class Strategy {
   Strategy(const Geometry& geometry, const Action& action, const Request& request);
 
   const Request& request() const { return request_; }
-  const CostModel& costs() const { return costs_; }
   /// Whether the request leaves the step size open.
-  bool tunes_step() const { return !request_.step_size && !(request_.steps && request_.length); }
+  bool tunes_step() const { return !request_.given_step(); }
 
   /// All that theory can choose. The integrator and the step size are first estimates.
   Recipe recipe_for(const Traits& traits) const;

@@ -27,6 +27,8 @@ constexpr Index kLongestRelaxation = 1000;
 constexpr Index kLongestSurvey = 1 << 15;
 /// Independent samples over which a survey must show no drift.
 constexpr double kStationarySamples = 12;
+/// The same for the end of a warm-up whose count is given. A steady drift passes for about five.
+constexpr double kFewestStationarySamples = 8;
 /// The acceptance aimed for until the cost model has something to go on.
 constexpr double kSearchAcceptance = 0.8;
 
@@ -70,9 +72,8 @@ Recipe Warmup::recipe() const {
 
 void Warmup::observe(const Transition& transition, const Sample& sample) {
   const bool relaxing = state_.stage == WarmupStage::relax;
-  const double acceptance = state_.recipe.nuts
-                                ? transition.acceptance
-                                : symmetric_acceptance(transition.energy_change / state_.leniency);
+  const double acceptance =
+      tuning_statistic(state_.recipe, transition.acceptance, transition.energy_change / state_.leniency);
   state_.record.add(transition.step_size, acceptance);
   state_.window.add(sample.summary);
   if (state_.stage <= WarmupStage::survey && state_.left % 4 == 1) state_.window.probe(sample.phi, action_);
@@ -104,9 +105,8 @@ void Warmup::set_step(double step_size) {
 }
 
 double Warmup::cap() const {
-  if (strategy_.tunes_step()) return strategy_.step_cap(state_.recipe, state_.traits);
-  const Request& request = strategy_.request();
-  return request.step_size ? *request.step_size : *request.length / static_cast<double>(*request.steps);
+  const std::optional<double> given = strategy_.request().given_step();
+  return given ? *given : strategy_.step_cap(state_.recipe, state_.traits);
 }
 
 ErrorLaw Warmup::law() const { return state_.record.fit(working_power(state_.recipe.integrator)); }
@@ -254,6 +254,7 @@ void Warmup::finish() {
   if (!strategy_.tunes_step()) set_step(cap());
   state_.recipe.nuts = strategy_.request().nuts;
   state_.stage = WarmupStage::done;
+  if (strategy_.request().warmup) state_.stationary = state_.window.is_stationary(kFewestStationarySamples);
   state_.window = {};
   state_.record = {};
 }

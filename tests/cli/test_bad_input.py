@@ -29,6 +29,9 @@ def refusal(leapfield, *arguments, **options):
         ({"action.lambda": [0.5, -1]}, "at lambda=-1"),
         ({"run.start": "nowhere"}, "run.start: there is no nowhere"),
         ({"run.output": "run.toml"}, "run.output: run.toml is a file"),
+        ({"run.output": "~/runs"}, "Only a shell expands"),
+        ({"run.output": "$SCRATCH/runs"}, "Only a shell expands"),
+        ({"action.model": "ｐｈｉ4"}, "outside ASCII"),
     ],
 )
 def test_an_unfit_input_is_refused(leapfield, keys, words):

@@ -82,6 +82,7 @@ def test_a_job_queues_itself_again_while_it_makes_progress(leapfield, pbs):
 def test_a_job_that_fails_or_makes_no_progress_does_not_loop(leapfield, pbs, options, status):
     pbs.submit(leapfield, leapfield.input(), *options)
     assert leapfield.json("status", "run")["state"] == "not begun"
+    assert "not begun yet" in leapfield("analyze", "run", status=2).stderr
     assert pbs.execute(leapfield.folder / "run") == status
     assert len(pbs.submissions()) == 1 and committed(leapfield.folder / "run") == -1
 

@@ -90,7 +90,25 @@ TEST(Warmup, SaysSoIfTheFieldIsStillDrifting) {
                  {.mass_matrix = MassMatrix::identity, .step_size = 1e-4, .steps = 1, .cluster_updates = 0});
   const std::vector<std::string> warnings = run.chain.take_warnings();
   ASSERT_EQ(warnings.size(), 1U);
-  EXPECT_NE(warnings[0].find("had not stopped drifting"), std::string::npos) << warnings[0];
+  EXPECT_NE(warnings[0].find("had stopped drifting"), std::string::npos) << warnings[0];
+}
+
+TEST(Warmup, SaysSoIfAGivenCountIsTooShortAndOnlyThen) {
+  for (RandomKey seed = 1; seed <= 10; ++seed) {
+    // These trajectories take some thousands to bring the action from 0 to 1/2.
+    Simulation slow({16, 16}, phi4(1, 0),
+                    {.mass_matrix = MassMatrix::identity,
+                     .step_size = 0.01,
+                     .steps = 1,
+                     .cluster_updates = 0,
+                     .warmup = 200},
+                    seed);
+    EXPECT_EQ(slow.chain.take_warnings().size(), 1U) << seed;
+  }
+  for (const Point& point : points()) {
+    Simulation enough(point.size, point.settings, {.warmup = 200});
+    EXPECT_TRUE(enough.chain.take_warnings().empty()) << enough.action.formula;
+  }
 }
 
 template <class T>
