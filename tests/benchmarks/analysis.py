@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Times `measure` against a vectorised h5py and numpy script, and `analyze` against the number of rows.
 
     tests/benchmarks/analysis.py build/leapfield SCRATCH [make | measure | analyze]
@@ -15,13 +15,15 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+from chains import cases
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 import recompute  # noqa: E402
 
 MASS2, COUPLING = -0.2, 0.5
-RUNS = {"16x16": ([16, 16], 100_000, 1), "64x64x64": ([64, 64, 64], 500, 1),
-        **{f"rows{rows}": ([4, 4], rows, 0) for rows in (10 ** 5, 10 ** 6, 10 ** 7)}}
+ROWS = cases((10 ** 5, 10 ** 6, 10 ** 7), 1)
+RUNS = {**dict(cases([("16x16", ([16, 16], 100_000, 1)), ("64x64x64", ([64, 64, 64], 500, 1))], 1)),
+        **{f"rows{rows}": ([4, 4], rows, 0) for rows in ROWS}}
 BATCH_VALUES = 1 << 17  # numpy is fastest with batches that stay in the cache
 
 
@@ -60,7 +62,7 @@ def numpy_measure(run, size):
 
 def best_of_three(work):
     seconds = []
-    for _ in range(3):
+    for _ in cases(range(3), 1):
         start = time.perf_counter()
         result = work()
         seconds.append(time.perf_counter() - start)
@@ -92,7 +94,7 @@ def time_measure(program, scratch):
 
 def time_analyze(program, scratch):
     print("rows       analyze s  peak MB")
-    for rows in (10 ** 5, 10 ** 6, 10 ** 7):
+    for rows in ROWS:
         seconds, (_, memory) = best_of_three(lambda: command(program, "analyze", scratch / f"rows{rows}"))
         print(f"{rows:<10} {seconds:9.2f} {memory:8.0f}")
 

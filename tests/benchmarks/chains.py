@@ -5,9 +5,10 @@ import os
 import resource
 import subprocess
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import h5py
 import numpy as np
@@ -16,7 +17,15 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("LEAPFIELD", str(ROOT / "build/leapfield"))
 SLOW_OBSERVABLES = ("susceptibility", "phi2", "action")
 
+# The manual's test sets this, to see that a benchmark works. Its figures then mean nothing.
+QUICK = "LEAPFIELD_QUICK" in os.environ
+
 Keys = dict[str, Any]
+T = TypeVar("T")
+
+
+def cases(every: Iterable[T], few: int = 2) -> list[T]:
+    return list(every)[:few if QUICK else None]
 
 
 def phi4(size: list[int], mass2: float, coupling: float, components: int = 1) -> Keys:
@@ -44,7 +53,7 @@ class Chain:
     def tau(self) -> float:
         """Of the slowest of m², φ² and S; infinite if the chain is too short to tell."""
         slow = [self.observables[name] for name in SLOW_OBSERVABLES]
-        return max(max(one["tau_int"], 0.5) if one["error"] is not None else math.inf for one in slow)
+        return max(0.5, *(math.inf if one["error"] is None else float(one["tau_int"]) for one in slow))
 
     @property
     def seconds_per_sample(self) -> float:
@@ -110,5 +119,7 @@ def plot(path: Path, panels: list[tuple[str, str, Curves]], columns: int = 2) ->
             for name, points in curves.items())]
         for points in curves.values():
             script += [f"{x} {y}" for x, y in points if math.isfinite(y)] + ["e"]
-    path.write_text(subprocess.run(["gnuplot"], input="\n".join([*script, "unset multiplot", ""]), check=True,
-                                   capture_output=True, text=True).stdout)
+    drawing = subprocess.run(["gnuplot"], input="\n".join([*script, "unset multiplot", ""]), check=True,
+                             capture_output=True, text=True).stdout
+    if not QUICK:
+        path.write_text(drawing)

@@ -80,6 +80,8 @@ void time_storage(const fs::path& parent, const LatticeSize& size, Index traject
 int main(int argc, char** argv) {
   const leapfield::MpiSession session;
   const char* folder = argc > 1 ? argv[1] : ".";
-  leapfield::time_storage(folder, {16, 16}, 10'000'000);
-  leapfield::time_storage(folder, {128, 128, 128}, 1000);
+  // The manual's test sets this, to see that the benchmark works.
+  const int shortening = std::getenv("LEAPFIELD_QUICK") != nullptr ? 100 : 1;
+  leapfield::time_storage(folder, {16, 16}, 10'000'000 / shortening);
+  leapfield::time_storage(folder, {128, 128, 128}, 1000 / shortening);
 }

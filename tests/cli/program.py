@@ -1,7 +1,6 @@
 """Runs leapfield as a user would, and reads what it stored with h5py."""
 import json
 import os
-import re
 import subprocess
 import tempfile
 import time
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+from pages import Page
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("LEAPFIELD", str(ROOT / "build/leapfield"))
@@ -33,6 +33,11 @@ def toml(value):
     return json.dumps(value, ensure_ascii=False)
 
 
+def own_mpi_session():
+    """Two mpiruns that start at once can fail over a shared session folder."""
+    return {"OMPI_MCA_orte_top_session_dir": f"{tempfile.gettempdir()}/ompi.test.{uuid.uuid4().hex}"}
+
+
 class Program:
     def __init__(self, folder):
         self.folder = Path(folder)
@@ -47,8 +52,6 @@ class Program:
 
     def start(self, *arguments, ranks=1, env=None, **options):
         launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
-        # Two mpiruns that start at once can fail over a shared session folder.
-        own = {"OMPI_MCA_orte_top_session_dir": f"{tempfile.gettempdir()}/ompi.test.{uuid.uuid4().hex}"}
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         return subprocess.Popen(
             [*launcher, BINARY, *map(str, arguments)],
@@ -56,7 +59,7 @@ class Program:
             encoding="utf-8",
             errors="replace",
             stdin=subprocess.DEVNULL,
-            env={**os.environ, **(own if launcher else {}), **(env or {})},
+            env={**os.environ, **(own_mpi_session() if launcher else {}), **(env or {})},
             **options,
         )
 
@@ -132,14 +135,9 @@ def snapshot(folder):
     }
 
 
-def code_blocks(page, language):
-    return re.findall(
-        f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
-    )
-
-
 def checksum(array):
     """By the function that the manual gives."""
     names = {"np": np}
-    exec(code_blocks("format.md", "python")[-1].split("\n\n\n")[0], names)
+    block = next(text for _, text in Page(ROOT / "docs/format.md").blocks if "def checksum" in text)
+    exec(block.split("\n\n\n")[0], names)
     return names["checksum"](array)

@@ -68,7 +68,7 @@ def survive(leapfield, kills, ranks, seed):
 
 
 def main():
-    kills = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    kills = int(sys.argv[1]) if len(sys.argv) > 1 else 2 if "LEAPFIELD_QUICK" in os.environ else 200
     os.environ.update(
         OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", OMPI_MCA_rmaps_base_oversubscribe="1"
     )

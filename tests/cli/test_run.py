@@ -7,7 +7,7 @@ import tomllib
 import h5py
 import numpy as np
 import pytest
-from program import ROOT, assert_same_bits, checksum, code_blocks, contents, finish, snapshot
+from program import ROOT, assert_same_bits, checksum, contents, finish, snapshot
 
 # Rounding is then the only difference between rank counts.
 FIXED = {
@@ -228,22 +228,6 @@ def test_every_command_has_help_with_an_example(leapfield):
     assert "run" in commands
     for command in commands:
         assert f"leapfield {command}" in leapfield(command, "--help").stdout.split("Example:")[1]
-
-
-def test_the_reference_page_is_current(leapfield):
-    page = (ROOT / "docs/input.md").read_text(encoding="utf-8")
-    assert page.endswith(leapfield("keys").stdout), "end docs/input.md with the output of `leapfield keys`"
-
-
-def test_the_examples_of_the_manual_work(leapfield, monkeypatch):
-    leapfield("run", ROOT / "input/quickstart.toml", "--set", "run.trajectories=50")
-    monkeypatch.chdir(leapfield.folder)
-    exec("".join(code_blocks("format.md", "python")), {})
-    counts = []
-    for text in code_blocks("input.md", "toml"):
-        (leapfield.folder / "example.toml").write_text(text, encoding="utf-8")
-        counts.append(len(leapfield.json("check", "example.toml")["runs"]))
-    assert counts == [1, 20]
 
 
 def test_commands_that_start_at_once_do_not_disturb_each_other(leapfield, monkeypatch):
