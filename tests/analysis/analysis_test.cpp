@@ -69,6 +69,9 @@ Pulls pulls_beside(double excited) {
   Pulls pulls;
   for (RandomKey seed = 0; seed < 200; ++seed)
     pulls.add(fit_mass(free_correlator({0.25, excited}, 0, 32, seed), {32, false}, std::nullopt).mass, 0.25);
+  // docs/measuring.md gives these shares.
+  std::cout << "excited state at " << excited << ": " << pulls.share_within(1) << ", "
+            << pulls.share_within(2) << '\n';
   return pulls;
 }
 

@@ -1,6 +1,8 @@
 """Takes a page of the manual apart: its code blocks, the code in its text, its links and its headings."""
 import re
+from collections import namedtuple
 
+Block = namedtuple("Block", "section language text")
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 
 
@@ -9,7 +11,11 @@ class Page:
         text = path.read_text(encoding="utf-8")
         prose = FENCE.sub("", text)
         self.path = path
-        self.blocks = FENCE.findall(text)  # (language, text)
+        self.blocks, section = [], ""
+        for match in re.finditer(rf"{FENCE.pattern}|^#+ ([^\n]*)", text, FENCE.flags):
+            section = match[3] or section
+            if not match[3]:
+                self.blocks.append(Block(section, match[1], match[2]))
         self.spans = [" ".join(span.split()) for span in re.findall(r"`([^`]+)`", prose)]
         self.links = re.findall(r"\]\(([^)\s]+)\)", re.sub(r"`[^`]+`", "", prose))
         self.anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")

@@ -138,6 +138,6 @@ def snapshot(folder):
 def checksum(array):
     """By the function that the manual gives."""
     names = {"np": np}
-    block = next(text for _, text in Page(ROOT / "docs/format.md").blocks if "def checksum" in text)
+    block = next(one.text for one in Page(ROOT / "docs/format.md").blocks if one.section == "Checksums")
     exec(block.split("\n\n\n")[0], names)
     return names["checksum"](array)

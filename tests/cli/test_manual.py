@@ -18,7 +18,7 @@ from program import BINARY, MPIEXEC, ROOT, contents, finish, own_mpi_session
 PAGES = [Page(path) for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]]
 CI_SCRIPTS = "".join(path.read_text(encoding="utf-8") for pattern in (".ci/*", "jobs/*.sh", "tests/run.sh")
                      for path in ROOT.glob(pattern) if path.is_file())
-SOURCE_FOLDERS = ("actions", "cmake", "docs", "examples", "input", "jobs", "lattice", "src", "tests", ".ci")
+SOURCE_FOLDERS = ("actions", "cmake", "docs", "extension", "input", "jobs", "lattice", "src", "tests", ".ci")
 
 # What a block may start here. Only these are also taken from the text between the blocks.
 RUNNABLE = re.compile(r"(build/)?leapfield |mpirun |build/\S+_benchmark|tests/(benchmarks/\w+|cli/soak)\.py")
@@ -53,14 +53,17 @@ class Reader:
                                 stdout=subprocess.PIPE, stderr=subprocess.PIPE))
 
     def command(self, text):
+        if text.startswith("cmake --build build --target"):
+            pytest.skip("the tests' own build makes every target")
         if not RUNNABLE.match(text):
-            start = " ".join(text.removeprefix("sudo ").split()[:2])
-            assert start in CI_SCRIPTS, f"nothing runs: {text}"
+            assert re.search(rf"(?<!\S){re.escape(text)}(?!\S)", CI_SCRIPTS), f"nothing runs: {text}"
             return
         text = re.sub(r"(^|-n \d+ )build/leapfield ", r"\1leapfield ", text)
         if text.startswith("tests/"):
             assert os.access(ROOT / text.split()[0], os.X_OK), f"not executable: {text}"
             text = f"{shlex.quote(sys.executable)} {text}"
+        if "features.py" in text or "traffic.py" in text:
+            pytest.skip("this benchmark has no short form")
         if text not in self.done:
             self.execute(["bash", "-c", text])
             self.done.add(text)
@@ -95,13 +98,12 @@ def assert_is_an_excerpt(block):
 
 @each_page
 def test_its_blocks_work(reader, page):
-    if str(page.path.relative_to(ROOT)) in CI_SCRIPTS:
-        pytest.skip("a script of CI carries out this page")
     python = ""
-    for language, text in page.blocks:
+    for section, language, text in page.blocks:
         assert language in ("sh", "toml", "python", "cpp", "cmake", "text", ""), f"nothing runs:\n{text}"
         if language == "sh":
-            for command in commands_in(text):
+            is_left_to_ci = f'follow docs/{page.path.name} "{section}"' in CI_SCRIPTS
+            for command in [] if is_left_to_ci else commands_in(text):
                 reader.command(command)
         elif language == "toml":
             reader.input(text)
@@ -147,7 +149,7 @@ def test_the_files_and_keys_that_it_names_exist(leapfield, page):
     for span in page.spans:
         if re.fullmatch(rf"({'|'.join(SOURCE_FOLDERS)})/[\w./-]*", span):
             assert (ROOT / span).exists(), span
-        if key := re.match(r"(lattice|action|hmc|cluster|run)\.(?![ch]pp|md|toml)(\w+)", span):
+        if key := re.match(r"(lattice|action|hmc|cluster|run)\.(?!(?:[ch]pp|md|sh|toml)$)(\w+)", span):
             assert f"`{key[2]}`" in reference, span
 
 

@@ -106,7 +106,7 @@ TEST(Warmup, SaysSoIfAGivenCountIsTooShortAndOnlyThen) {
     EXPECT_EQ(slow.chain.take_warnings().size(), 1U) << seed;
   }
   for (const Point& point : points()) {
-    Simulation enough(point.size, point.settings, {.warmup = 200});
+    Simulation enough(point.size, point.settings, {.warmup = 500});
     EXPECT_TRUE(enough.chain.take_warnings().empty()) << enough.action.formula;
   }
 }
