@@ -229,9 +229,7 @@ StepAdvice advise_step(const SelectedHistory& run, const StepRequest& request) {
     advice.remarks.emplace_back("`leapfield tune` on this run recommends a step size.");
     return advice;
   }
-  Recipe recommended = advice.recipe;
-  recommended.step_size = advice.recommended_step_size;
-  if (!recommended.nuts) advice.predicted_steps = forecast(advice.law, recommended).steps;
+  if (!advice.recipe.nuts) advice.predicted_steps = forecast(advice.law, advice.recommended_recipe()).steps;
   return advice;
 }
 

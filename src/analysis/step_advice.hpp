@@ -45,6 +45,13 @@ struct StepAdvice {
 
   std::vector<std::string> remarks;
   std::vector<std::string> warnings;
+
+  /// The step size holds only with the rest of the run's recipe.
+  Recipe recommended_recipe() const {
+    Recipe recommended = recipe;
+    recommended.step_size = recommended_step_size;
+    return recommended;
+  }
 };
 
 /// Throws InputError if the request does not fit the run.

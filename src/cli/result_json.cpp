@@ -177,6 +177,7 @@ void print_as_json(const StepAdvice& advice) {
               {"recommended_step_size", advice.recommended_step_size},
               {"predicted_acceptance", advice.predicted_acceptance},
               {"predicted_steps", advice.predicted_steps},
+              {"toml", to_toml(advice.recommended_recipe())},
               {"remarks", advice.remarks},
               {"warnings", advice.warnings}});
 }

@@ -4,7 +4,9 @@
 #include "cli/command.hpp"
 #include "input/input.hpp"
 #include "input/value.hpp"
+#include "lattice/input_error.hpp"
 #include "run/adoption.hpp"
+#include "storage/run_folder.hpp"
 
 namespace leapfield {
 
@@ -23,6 +25,8 @@ struct StudyOptions {
 
   /// Collective.
   Study read(const Communicator& ranks = Communicator::self()) const {
+    if (RunFolder{input}.has_checkpoint())
+      throw InputError(input + " is a run. Give its input, a TOML file: the same command resumes it.");
     std::vector<std::string> all = overrides;
     if (!output.empty()) all.push_back("run.output=" + to_toml(Value{output}));
     Study study = read_study(input, all);

@@ -38,6 +38,11 @@ void tune_run(const TuneOptions& options) {
   if (options.json) return print_as_json(advice);
   print_result(to_text(step_tables(advice)) + "\n");
   for (const std::string& remark : advice.remarks) print_result(remark + "\n");
+  if (advice.recommended_recipe() == advice.recipe) return;
+  print_result(
+      "The step size holds only with these settings. Put them into the input, and give a new "
+      "run.output:\n\n" +
+      to_toml(advice.recommended_recipe()));
 }
 
 void tune(const TuneOptions& options, const Communicator& world) {

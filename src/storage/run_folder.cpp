@@ -7,6 +7,7 @@
 #include <cstring>
 #include <set>
 
+#include "input/input.hpp"
 #include "lattice/input_error.hpp"
 #include "storage/descriptor.hpp"
 #include "storage/file_error.hpp"
@@ -43,6 +44,17 @@ bool collect_runs(const fs::path& folder, Unbegun unbegun, std::set<fs::path>& s
   return found;
 }
 
+std::string why_no_run(const fs::path& folder) {
+  std::set<fs::path> seen;
+  std::vector<fs::path> queued;
+  if (collect_runs(folder, Unbegun::included, seen, queued))
+    return "its job has not begun yet. `leapfield status` follows it.";
+  const auto is_hdf5 = [](const fs::path& file) { return file.extension() == ".h5"; };
+  if (std::ranges::any_of(entries_of(folder), is_hdf5))
+    return fmt::format("this is no run's folder. Name its files, as in {}.", (folder / "*.h5").string());
+  return "there is no run in this folder. Give the output of `leapfield run`.";
+}
+
 }  // namespace
 
 fs::path RunFolder::configuration_file(Index first_trajectory) const {
@@ -77,12 +89,11 @@ std::vector<fs::path> find_runs(const std::vector<std::string>& paths, Unbegun u
   std::vector<fs::path> runs;
   for (const std::string& path : paths) {
     if (!fs::exists(path)) throw InputError(path + ": there is no such file or folder.");
-    if (collect_runs(path, unbegun, seen, runs)) continue;
-    std::set<fs::path> afresh;
-    const bool is_queued = collect_runs(path, Unbegun::included, afresh, runs);
-    throw InputError(path + (is_queued
-                                 ? ": its job has not begun yet. `leapfield status` follows it."
-                                 : ": there is no run in this folder. Give the output of `leapfield run`."));
+    if (fs::path(path).extension() == ".toml" && !fs::is_directory(path)) {
+      throw InputError(
+          fmt::format("{} is an input. Give its run's folder, {}.", path, read_study(path).output.string()));
+    }
+    if (!collect_runs(path, unbegun, seen, runs)) throw InputError(path + ": " + why_no_run(path));
   }
   return runs;
 }

@@ -94,6 +94,15 @@ def test_a_resume_refuses_another_chain(leapfield, key, value):
     assert f"{key} is " in message and "another run.output" in message
 
 
+def test_an_input_and_its_run_are_not_mistaken_for_each_other(leapfield):
+    leapfield.run(keys={"run.output": "runs/first"})
+    for command in "measure", "analyze", "status", "verify":
+        assert "Give its run's folder, runs/first." in refusal(leapfield, command, "run.toml")
+    for command in "run", "check":
+        assert "runs/first is a run" in refusal(leapfield, command, "runs/first")
+    assert "configurations/*.h5" in refusal(leapfield, "measure", "runs/first/configurations")
+
+
 def test_data_without_a_checkpoint_is_not_overwritten(leapfield):
     for checkpoint in leapfield.run(keys={"run.save_every": 0}).glob("checkpoint*"):
         checkpoint.unlink()

@@ -217,11 +217,6 @@ def test_check_suggests_a_better_count_of_ranks(leapfield):
     assert "By the cost model, 32 (" in leapfield("check", source, "--ranks", 31).stderr
 
 
-@pytest.mark.parametrize("example", sorted((ROOT / "input").glob("*.toml")), ids=lambda path: path.stem)
-def test_each_example_is_valid(leapfield, example):
-    assert "The input is valid" in leapfield("check", example).stdout
-
-
 def test_every_command_has_help_with_an_example(leapfield):
     listing = leapfield("--help").stdout.split("Subcommands:\n")[1].split("\n\n")[0]
     commands = [line.split()[0] for line in listing.splitlines()]

@@ -49,6 +49,18 @@ def test_the_predicted_acceptance_is_met(leapfield, keys, step_size, had):
     assert advice["predicted_acceptance"] == pytest.approx(0.8, abs=0.06)
 
 
+def test_the_printed_tables_can_be_pasted_into_an_input_that_left_all_to_the_warm_up(leapfield):
+    keys = {"lattice.size": [32, 32], "run.trajectories": 2000, "run.save_every": 0}
+    run = leapfield.run(keys=keys)
+    assert "[hmc]" not in leapfield("tune", run).stdout
+    advice = leapfield.json("tune", run, "--target", 0.6)
+    assert leapfield("tune", run, "--target", 0.6).stdout.endswith(advice["toml"])
+    source = leapfield.input("pasted", keys)
+    source.write_text(source.read_text() + advice["toml"])
+    leapfield("run", source)
+    assert acceptance(leapfield.folder / "pasted") == pytest.approx(0.6, abs=0.08)
+
+
 def test_advice_for_another_volume_and_target(leapfield):
     keys = {**BASE, **FOURIER, "hmc.integrator": "omelyan2", "action.mass2": 0}
     advice = leapfield.json("tune", leapfield.run("small", keys), "--size", "256x256", "--target", 0.7)
