@@ -1,5 +1,6 @@
 #include "lattice/aligned_array.hpp"
 
+#include <hwy/base.h>
 #include <sys/mman.h>
 
 #include <atomic>
@@ -8,6 +9,10 @@
 #include <new>
 
 #include "lattice/threads.hpp"
+
+#if HWY_IS_ASAN
+#include <sanitizer/asan_interface.h>
+#endif
 
 namespace leapfield {
 
@@ -29,6 +34,11 @@ std::shared_ptr<std::byte> detail::allocate_zeroed(Index bytes) {
     const Range range = share(used, pieces, piece);
     std::memset(memory + range.begin, 0, range.size());
   });
+#if HWY_IS_ASAN
+  // The padding is not part of the margins.
+  ASAN_POISON_MEMORY_REGION(memory, start - kReadableMargin);
+  ASAN_POISON_MEMORY_REGION(memory + used, total - used);
+#endif
   return {memory + start, [memory](std::byte*) { std::free(memory); }};
 }
 
