@@ -10,8 +10,9 @@ namespace {
 constexpr std::size_t kPointsPerSize = 40;
 constexpr std::size_t kPointsPerRun = 4;
 constexpr std::size_t kFewestPoints = 12;
-/// Standard errors by which two curves must differ on each side of a crossing.
-constexpr double kClearDifference = 2;
+/// Standard errors by which two curves must differ on each side of a crossing. With two, the noise at
+/// the edge of a run's reach gave crossings deep in the symmetric phase.
+constexpr double kClearDifference = 3;
 
 using Function = std::function<Quantity(double)>;
 
