@@ -7,7 +7,7 @@ set(LEAPFIELD_TEST_ENVIRONMENT
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_hwloc_base_binding_policy=none
     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_ess_singleton_isolated=1
     OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1 HWLOC_COMPONENTS=-gl,-opencl
-    OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive)
+    UCX_MEM_EVENTS=no OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive)
 
 add_library(leapfield_test_main STATIC support/main.cpp)
 target_link_libraries(leapfield_test_main PUBLIC leapfield_lattice GTest::gtest GTest::gmock rapidcheck)

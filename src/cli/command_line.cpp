@@ -68,13 +68,9 @@ void declare(CLI::App& parser, const Option& option) {
 Invocation parse_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
   CLI::App parser("Hybrid Monte Carlo for lattice scalar field theory.", "leapfield");
   parser.set_version_flag("--version", fmt::format("leapfield {}", program_version()));
-  parser.footer(
-      "Every command runs with or without mpirun, and has its own --help.\n"
-      "Example:\n  mpirun -n 2 leapfield run input/quickstart.toml");
   parser.require_subcommand(0, 1);
   for (const Command& command : commands) {
     CLI::App* own = parser.add_subcommand(command.name, command.summary);
-    own->footer("Example:\n  " + command.example);
     for (const Option& option : command.options) declare(*own, option);
   }
   const auto chosen = [&]() -> const Command* {
@@ -82,17 +78,26 @@ Invocation parse_command_line(const std::vector<Command>& commands, int argc, co
     const auto found = std::ranges::find_if(commands, is_given);
     return found == commands.end() ? nullptr : &*found;
   };
+  // The example is no footer of CLI11's, whose later versions would break its line.
+  const auto help = [&] {
+    std::string text = parser.help();
+    text.erase(text.find_last_not_of('\n') + 1);
+    if (chosen() == nullptr) text += "\n\nEvery command runs with or without mpirun, and has its own --help.";
+    return fmt::format(
+        "{}\n\nExample:\n  {}\n", text,
+        chosen() != nullptr ? chosen()->example : "mpirun -n 2 leapfield run input/quickstart.toml");
+  };
   try {
     parser.parse(argc, argv);
   } catch (const CLI::CallForVersion& version) {
     return {.text = std::string(version.what()) + '\n'};
   } catch (const CLI::CallForHelp&) {
-    return {.text = parser.help()};
+    return {.text = help()};
   } catch (const CLI::ParseError& error) {
     const std::string name = chosen() != nullptr ? chosen()->name + ' ' : "";
     throw InputError(fmt::format("{}. See `leapfield {}--help`.", error.what(), name));
   }
-  if (chosen() == nullptr) throw InputError("a command is needed.\n\n" + parser.help());
+  if (chosen() == nullptr) throw InputError("a command is needed.\n\n" + help());
   return {.command = chosen()};
 }
 

@@ -218,11 +218,12 @@ def test_check_suggests_a_better_count_of_ranks(leapfield):
 
 
 def test_every_command_has_help_with_an_example(leapfield):
-    listing = leapfield("--help").stdout.split("Subcommands:\n")[1].split("\n\n")[0]
-    commands = [line.split()[0] for line in listing.splitlines()]
+    listing = leapfield("--help").stdout.lower().split("subcommands:\n")[1].split("\n\n")[0]
+    commands = [line.split()[0] for line in listing.splitlines() if line[2] != " "]
     assert "run" in commands
     for command in commands:
-        assert f"leapfield {command}" in leapfield(command, "--help").stdout.split("Example:")[1]
+        example = leapfield(command, "--help").stdout.split("Example:\n")[1]
+        assert example and all(f"leapfield {command}" in line for line in example.splitlines())
 
 
 def test_commands_that_start_at_once_do_not_disturb_each_other(leapfield, monkeypatch):
