@@ -7,7 +7,7 @@ build=${LEAPFIELD_BUILD:-$root/build}
 mapfile -t product_packages <"$root/cmake/debian_depends.txt"
 product_packages+=(libeigen3-dev librandom123-dev libcli11-dev nlohmann-json3-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-h5py python3-numpy
-  python3-scipy zsh)
+  python3-scipy time zsh)
 
 # install_missing PACKAGE...
 install_missing() {

@@ -63,9 +63,18 @@ void declare(CLI::App& parser, const Option& option) {
   if (option.is_positional()) declared->expected(1, -1)->allow_extra_args();
 }
 
+void require_command(const std::vector<Command>& commands, const std::string& word) {
+  if (word.starts_with('-') || std::ranges::count(commands, word, &Command::name) > 0) return;
+  std::vector<std::string> names(commands.size());
+  std::ranges::transform(commands, names.begin(), &Command::name);
+  throw InputError(fmt::format("\"{}\" is not a command. The nearest is `{}`; `leapfield --help` lists all.",
+                               excerpt(word), nearest_key(lower_case(word), names)));
+}
+
 }  // namespace
 
 Invocation parse_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
+  if (argc > 1) require_command(commands, argv[1]);
   CLI::App parser("Hybrid Monte Carlo for lattice scalar field theory.", "leapfield");
   parser.set_version_flag("--version", fmt::format("leapfield {}", program_version()));
   parser.require_subcommand(0, 1);

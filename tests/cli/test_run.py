@@ -217,6 +217,10 @@ def test_check_suggests_a_better_count_of_ranks(leapfield):
     assert "By the cost model, 32 (" in leapfield("check", source, "--ranks", 31).stderr
 
 
+def test_a_misspelt_command_gets_the_nearest(leapfield):
+    assert "The nearest is `analyze`" in leapfield("analyse", "run", status=2).stderr
+
+
 def test_every_command_has_help_with_an_example(leapfield):
     listing = leapfield("--help").stdout.lower().split("subcommands:\n")[1].split("\n\n")[0]
     commands = [line.split()[0] for line in listing.splitlines() if line[2] != " "]
