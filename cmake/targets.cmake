@@ -22,7 +22,7 @@ endif()
 # those that the compiler searches by itself: its own runtime's, and any that a module put in LIBRARY_PATH.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(compiler_folders ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
-list(FILTER compiler_folders EXCLUDE REGEX "^(/usr)?/lib")
+list(FILTER compiler_folders EXCLUDE REGEX "^(/usr)?/lib|/stubs$") # The system's, and CUDA's link-only ones.
 list(TRANSFORM compiler_folders PREPEND LINKER:-rpath,)
 target_link_options(leapfield_options INTERFACE ${compiler_folders})
 
