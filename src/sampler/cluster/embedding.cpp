@@ -50,7 +50,7 @@ const float* spins_behind(const Geometry& geometry, const float* spins, Range si
   const auto copy = [&](Index begin, Index end, Index shift) {
     begin = std::max(begin, sites.begin);
     end = std::min(end, sites.end);
-    if (begin < end) std::memcpy(buffer + begin - sites.begin, spins + begin + shift, (end - begin) * 4);
+    if (begin < end) std::memcpy(buffer + (begin - sites.begin), spins + (begin + shift), (end - begin) * 4);
   };
   copy(stride, sites.end, -stride);
   if (layer + stride <= sites.begin) layer += period;
@@ -102,7 +102,7 @@ void project(Sites phi, const double* direction, double scale, float* HWY_RESTRI
 void draw_piece(const BondSeries& series, Range sites, const float* here, const float* there, Word* bonds) {
   HWY_ALIGN std::uint16_t leading[kPieceSites];
   series.phi.geometry().block().for_each_run(sites, [&](Range run, Index first) {
-    series.trials.leading_bits(first, std::span(leading + run.begin - sites.begin, run.size()));
+    series.trials.leading_bits(first, std::span(leading + (run.begin - sites.begin), run.size()));
   });
   std::fill(leading + sites.size(), leading + round_up(sites.size(), kWordSites), 0);
   bonds += sites.begin / kWordSites;
