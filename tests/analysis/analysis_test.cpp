@@ -91,6 +91,16 @@ TEST(MassFit, WidensItsErrorForAStateThatHidesAtTwiceTheEnergy) {
   EXPECT_GT(pulls.share_within(2), 0.7);
 }
 
+TEST(MassFit, WidensItsErrorWhereNoRangeFits) {
+  std::vector<Quantity> correlator = free_correlator({0.25}, 0, 16, 1);
+  correlator[7] = correlator[7] * 1.1;
+  const MassFit fit = fit_mass(correlator, {16, false}, std::nullopt);
+  ASSERT_LT(fit.q, MassFit::kPoorQ);
+  const double statistical = fit_mass(correlator, {16, false}, fit.times).mass.error;
+  EXPECT_DOUBLE_EQ(fit.mass.error,
+                   std::hypot(statistical * std::sqrt(fit.chi2 / fit.degrees_of_freedom), fit.excited_shift));
+}
+
 TEST(MassFit, IgnoresAConstantOnAnOddExtent) {
   Pulls fitted;
   Pulls effective;
@@ -175,6 +185,7 @@ TEST(Reweighting, StopsWhereTheRunsDoNotReach) {
 TEST(Scan, CoversTheCrossingAndThePeakThatSymmetryPutsAtZero) {
   // At mass2 = 0 the toy's distribution is the same on every lattice, and the variance of m is even in mass2.
   Pulls crossing;
+  Pulls value;
   Pulls peak;
   for (RandomKey seed = 0; seed < 60; ++seed) {
     const std::vector<Samples> runs{toy_run(0.2, kExtent, 8000, 3 * seed),
@@ -182,10 +193,13 @@ TEST(Scan, CoversTheCrossingAndThePeakThatSymmetryPutsAtZero) {
                                     toy_run(0.3, 3 * kExtent, 4000, 3 * seed + 2)};
     const ScanCurves smaller(std::array{&runs[0]}, "mass2");
     const ScanCurves larger(std::array{&runs[1], &runs[2]}, "mass2");
-    crossing.add(find_crossing(smaller, larger, "abs_m").value().coupling, 0);
+    const Crossing found = find_crossing(smaller, larger, "abs_m").value();
+    crossing.add(found.coupling, 0);
+    value.add(found.value, 1);
     peak.add(find_peak(larger).value().coupling, 0);
   }
   crossing.expect_standard();
+  value.expect_standard();
   peak.expect_standard();
 }
 

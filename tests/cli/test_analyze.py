@@ -91,6 +91,38 @@ def test_reweighting_agrees_with_a_direct_run(leapfield, keys, key, start, targe
     assert "outside the overlap" in leapfield("analyze", near, "--reweight", key, "--at", 3, status=2).stderr
 
 
+NOT_PHI4 = {"action.convention": None, "action.lambda": None}
+POLYNOMIAL = {**NOT_PHI4, "action.mass2": None, "action.model": "polynomial", "action.kinetic": 1.5,
+              "action.coefficients": [0.1, 0.2]}
+SINE_GORDON = {**NOT_PHI4, "action.model": "sine_gordon", "action.mass2": 0.3, "action.coupling": 0.5,
+               "action.beta": 2}
+
+
+def links(phi):
+    return sum(phi * np.roll(phi, 1, axis) for axis in (1, 2))
+
+
+@pytest.mark.parametrize("keys, key, start, slope", [
+    ({}, "mass2", -0.5, lambda phi: phi**2 / 2),
+    ({}, "lambda", 0.5, lambda phi: phi**4 / 4),
+    ({"action.convention": "lambda/24"}, "lambda", 3, lambda phi: phi**4 / 24),
+    ({}, "source", 0.2, lambda phi: -phi),
+    (HOPPING, "kappa", 0.25, lambda phi: -2 * links(phi)),
+    (HOPPING, "lambda", 0.3, lambda phi: (phi**2 - 1) ** 2 - 1),
+    (POLYNOMIAL, "kinetic", 1.5, lambda phi: 2 * phi**2 - links(phi)),
+    (SINE_GORDON, "coupling", 0.5, lambda phi: 1 - np.cos(2 * phi))])
+def test_reweighting_takes_the_weights_that_the_configurations_give(leapfield, keys, key, start, slope):
+    run = leapfield.run(keys={**keys, "action.source": 0.2, f"action.{key}": start, "run.trajectories": 2000,
+                              "run.save_every": 1})
+    stored, shift = contents(run), 0.01 * start
+    change = shift * slope(stored["phi"][:, 0]).sum((1, 2))
+    result = leapfield.json("analyze", run, "--reweight", key, "--at", start + shift)
+    found = values(result["scans"][0]["sizes"][0]["reweighted"][0])
+    expected = {"phi2": stored["observables/phi2"], "action": stored["observables/action"] + change / 48}
+    for name, column in expected.items():
+        assert found[name] == pytest.approx(np.average(column, weights=np.exp(-change)), rel=1e-9)
+
+
 def test_a_scan_finds_the_critical_point_in_three_dimensions(leapfield):
     """Published: κ = 0.19225 at λ = 0.9 (Tan et al.), and u4 = 1.6036 (Hasenbusch)."""
     keys = {**HOPPING, **LONG, "action.lambda": 0.9, "action.kappa": [0.188, 0.192, 0.196],

@@ -1,4 +1,5 @@
 """After a kill or a failed write, the same command ends with the bits of an uninterrupted run."""
+import os
 import shutil
 
 import h5py
@@ -70,6 +71,18 @@ class Trial:
             assert len(contents(self.run)["history/dH"]) >= committed(self.run)
         assert_same_bits(self.leapfield.run("run", KEYS, ranks=self.ranks), self.whole)
         return errors
+
+
+def test_each_file_is_on_the_disk_before_any_is_renamed_and_each_rename_before_the_next(leapfield):
+    """Only a loss of power would show otherwise."""
+    trial = Trial(leapfield, 20)
+    steps = [(call, os.path.relpath(path, trial.run)) for call, path in trial.calls if call != "write"]
+    assert steps == [
+        ("sync", ".drafts/configurations.h5"), ("sync", ".drafts/history.h5"),
+        ("sync", ".drafts/checkpoint.h5"),
+        ("rename", "configurations/0000000000010.h5"), ("sync", "configurations"),
+        ("rename", "history.h5"), ("sync", "."),
+        ("rename", "checkpoint.previous.h5"), ("rename", "checkpoint.h5"), ("sync", ".")]
 
 
 def test_a_failure_of_each_write_sync_and_rename_is_reported_and_harmless(leapfield):

@@ -76,6 +76,15 @@ def test_verify_misses_a_lost_file(leapfield, run):
     assert "0 of the 10 configurations" in leapfield("verify", run, status=1).stderr
 
 
+@pytest.mark.parametrize("seed, cause", [(2, "belongs to another run"), (1, "repeats trajectories")])
+def test_a_stray_file_of_configurations_is_neither_measured_nor_built_on(leapfield, run, seed, cause):
+    shutil.copy(leapfield.run("other", {"run.seed": seed}) / SAVED, run / "configurations/0000000000011.h5")
+    for command in "measure", "verify":
+        assert cause in leapfield(command, run, status=1).stderr
+    if seed != 1:
+        assert cause in leapfield("run", "run.toml", "--set", "run.trajectories=200", status=1).stderr
+
+
 def test_verify_compares_the_action_where_checksums_agree(leapfield, run):
     with h5py.File(run / SAVED, "r+") as file:
         file["phi"][3] *= 1.0001

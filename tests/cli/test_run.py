@@ -69,6 +69,14 @@ def test_h5py_recomputes_the_observables_and_checksums(leapfield, size, componen
         assert file["history/dH"].attrs["checksum"] == checksum(stored["history/dH"])
 
 
+def test_the_history_records_what_each_trajectory_took(leapfield):
+    stored = contents(leapfield.run(keys={**FIXED, "hmc.integrator": "omelyan4"}))
+    steps, change = stored["history/steps"], stored["history/dH"]
+    assert set(steps) == {3, 4, 5, 6} and np.all(stored["history/step_size"] <= 0.1)
+    assert set(stored["history/forces"] - 5 * steps) <= {0, 1}
+    assert stored["history/acceptance"] == pytest.approx(np.minimum(1, np.exp(-change)))
+
+
 def test_each_file_stands_alone(leapfield):
     run = leapfield.run(keys={"run.warmup": 40})
     assert len(contents(run)["warmup/dH"]) == 40
