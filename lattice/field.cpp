@@ -5,20 +5,16 @@
 #include "lattice/traversal.hpp"
 
 namespace leapfield {
-namespace {
 
-/// An odd number of cache lines, so that components do not compete for the same cache sets.
-Index padded(Index sites) {
-  constexpr Index kLine = kCacheLine / sizeof(double);
-  return (divide_up(sites, kLine) | 1) * kLine;
+Index component_stride(Index values) {
+  constexpr Index kLine = kCacheLine / sizeof(float);
+  return (divide_up(values, kLine) | 1) * kLine;
 }
-
-}  // namespace
 
 Field::Field(const Geometry& geometry, int components)
     : geometry_(&geometry),
       components_(components),
-      stride_(padded(geometry.sites_with_halo())),
+      stride_(component_stride(geometry.sites_with_halo())),
       values_(stride_ * components) {}
 
 void Field::copy_from(const Field& other) {

@@ -17,6 +17,10 @@ struct Sites {
   Index count;
 };
 
+/// From one component of that many values to the next. In floats it is an odd number of cache lines, so that
+/// components do not compete for the same cache sets.
+Index component_stride(Index values);
+
 /// Each component holds the block's sites in row-major order, then the halo. Starts as zero. Move-only.
 class Field {
  public:

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
+#include <numbers>
 #include <utility>
 
-#include "lattice/aligned_array.hpp"
+#include "lattice/fourier/ring.hpp"
+#include "lattice/fourier/spectrum.hpp"
 #include "lattice/input_error.hpp"
 
 namespace leapfield {
@@ -20,41 +23,44 @@ constexpr double kTimePerByte = 0.25;
 // Rank 0 is the busiest: it has the largest block, and the largest share of everything else. An all-to-all
 // costs a message to every other rank, even an empty one.
 
-/// The wave numbers along axes 2 and 3 that rank 0 holds.
-Index most_columns(const Block& block) { return divide_up(block.stride[1], block.grid[1]); }
-Index most_modes(const Block& block) { return block.size[1] * most_columns(block); }
+int ring_ranks(const Block& block) { return block.grid[0] * (shares_slices(block) ? block.grid[1] : 1); }
 
-Traffic counted(Index messages, Index bytes) {
-  return {static_cast<double>(messages), static_cast<double>(bytes)};
+/// The share of rank 0's lines of modes that outlast `slices` slices if μ² = 0. An estimate from above: it
+/// takes the box around the low momenta, widened by a line at each side.
+template <class Real>
+double lasting_share(const Block& block, Index slices) {
+  if (slices == 0) return 1;
+  const double rate = -std::log(Decay<Real>::kNegligible) / static_cast<double>(slices);
+  const double of_axis = std::asin(std::min(1.0, std::sinh(rate / 2))) / (std::numbers::pi / 2);
+  double share = 1;
+  for (int axis = block.dimensions - 1; axis > 0; --axis) {
+    const double margin = axis + 1 == block.dimensions ? 2 * Decay<Real>::kLine : 1;
+    if (axis == 1) share = std::min(1.0, share * block.grid[1]);
+    share *= std::min(1.0, of_axis + margin / static_cast<double>(block.size[axis]));
+  }
+  return share;
 }
 
-/// A rank sends its two end planes to the owners of their cache lines, and returns every rank's part of
-/// the lines that it owns.
-Traffic ring_traffic(const Block& block, Index complex_bytes) {
-  const Index ranks = block.grid[0];
-  const Index lines = divide_up(most_modes(block) * complex_bytes, kCacheLine);
-  const Index owned = divide_up(lines, ranks);
-  return counted(2 * (ranks - 1), 2 * kCacheLine * (lines - owned + owned * (ranks - 1)));
+/// Of one way around the ring.
+template <class Real>
+Traffic ring_traffic(const Block& block) {
+  const auto lines = static_cast<double>(divide_up(Spectrum(block).modes(), Decay<Real>::kLine));
+  const std::vector<int> windows = ring_windows(ring_ranks(block));
+  Traffic traffic;
+  for (const int window : std::span(windows).first(windows.size() - 1)) {
+    const double share = lasting_share<Real>(block, (window - 1) * (block.size[0] / ring_ranks(block)));
+    traffic = traffic + Traffic{1, kCacheLine * std::ceil(lines * share)};
+  }
+  return traffic;
 }
 
-/// Among the ranks along axis 1, rows go out for columns and back.
-Traffic transposition_traffic(const Block& block, Index complex_bytes) {
-  const Index ranks = block.grid[1];
-  const Index held = most_columns(block);
-  const Index values = block.extent[1] * (block.stride[1] - held) + (block.size[1] - block.extent[1]) * held;
-  return counted(2 * (ranks - 1), divide_up(block.extent[0], 2) * values * complex_bytes);
-}
-
-/// The images at −k of an end plane. An estimate: they lie on about two other ranks, and a few at home.
-Traffic mirror_traffic(const Block& block, Index complex_bytes) {
-  const Index others = std::min<Index>({2, block.grid[1] - 1, most_columns(block), block.stride[1] - 1});
-  return counted(others, others > 0 ? most_modes(block) * complex_bytes : 0);
-}
-
-/// With one recurrence along axis 0. A solve has two, which share all but the mirror.
-Traffic one_way_traffic(const Block& block, Index complex_bytes) {
-  return ring_traffic(block, complex_bytes) + transposition_traffic(block, complex_bytes) +
-         mirror_traffic(block, complex_bytes);
+/// Among the ranks along axis 1, there and back.
+template <class Real>
+Traffic regrouping_traffic(const Block& block) {
+  const Spectrum spectrum(block);
+  const Index kept = spectrum.slices.size() * block.extent[1] * spectrum.columns.size();
+  return {2.0 * (block.grid[1] - 1),
+          sizeof(Real) * static_cast<double>(block.volume + spectrum.values() - 2 * kept)};
 }
 
 }  // namespace
@@ -71,25 +77,28 @@ Traffic halo_traffic(const LatticeSize& size, ProcessGrid grid) {
   return traffic;
 }
 
-Traffic solve_traffic(const LatticeSize& size, ProcessGrid grid, int real_bytes) {
+Traffic solve_traffic(const LatticeSize& size, ProcessGrid grid) {
   const Block block(size, grid, 0);
-  const Index complex_bytes = 2 * Index{real_bytes};
-  return one_way_traffic(block, complex_bytes) + mirror_traffic(block, complex_bytes);
+  const Traffic one_way = ring_traffic<float>(block);
+  return one_way + one_way + regrouping_traffic<float>(block);
 }
 
 Traffic colour_traffic(const LatticeSize& size, ProcessGrid grid) {
-  return one_way_traffic(Block(size, grid, 0), 2 * sizeof(double));
+  const Block block(size, grid, 0);
+  return ring_traffic<double>(block) + regrouping_traffic<double>(block);
 }
 
-double solver_bytes(const LatticeSize& size, ProcessGrid grid) {
-  // A mode has 15 complex numbers in each precision, and its place in two lists. On a block of few slices,
-  // these outweigh the fields.
-  constexpr double kBytesPerMode = 15 * 2 * (sizeof(float) + sizeof(double)) + 2 * sizeof(int);
+double solver_bytes(const LatticeSize& size, ProcessGrid grid, int components) {
   const Block block(size, grid, 0);
-  const auto modes = static_cast<double>(most_modes(block));
-  const double per_pair = modes + static_cast<double>(block.is_cut(1) ? block.stride[0] : 0);
-  return kBytesPerMode * modes +
-         2 * sizeof(double) * static_cast<double>(divide_up(block.extent[0], 2)) * per_pair;
+  const Spectrum spectrum(block);
+  // Planes with an entry for each mode, in both precisions. On a block of few slices they outweigh the
+  // fields.
+  const bool has_rounds = ring_ranks(block) > 2;
+  const Index planes =
+      7 + (has_rounds ? 9 : 0) + components * kWays * (spectrum.segments + (has_rounds ? 4 : 2));
+  const Index regrouped = block.is_cut(1) ? components * spectrum.values() : 0;
+  return (sizeof(float) + sizeof(double)) * static_cast<double>(planes * spectrum.modes()) +
+         sizeof(double) * static_cast<double>(regrouped);
 }
 
 double modelled_time(ForceKind kind, Index sites, Traffic traffic) {
@@ -100,10 +109,10 @@ double modelled_time(ForceKind kind, Index sites, Traffic traffic) {
 double modelled_force_time(const LatticeSize& size, ProcessGrid grid, ForceKind kind) {
   const Block block(size, grid, 0);
   if (kind == ForceKind::stencil) return modelled_time(kind, block.volume, halo_traffic(size, grid));
-  // An unpaired slice takes as long to transform as a pair.
-  const Index slices = round_up(block.extent[0], 2);
-  return modelled_time(kind, slices * std::max(block.stride[0], most_modes(block)),
-                       solve_traffic(size, grid, sizeof(float)));
+  // A rank's two ends take about as long as a slice.
+  const Spectrum spectrum(block);
+  return modelled_time(kind, std::max(block.volume, spectrum.values()) + spectrum.modes(),
+                       solve_traffic(size, grid));
 }
 
 std::optional<ProcessGrid> best_grid(const LatticeSize& size, int ranks, ForceKind kind) {

@@ -17,13 +17,13 @@ inline Traffic operator+(Traffic a, Traffic b) { return {a.messages + b.messages
 
 /// Traffic of one halo exchange of a one-component field.
 Traffic halo_traffic(const LatticeSize& size, ProcessGrid grid);
-/// Traffic of one Fourier solve of a one-component field whose reals take `real_bytes` each.
-Traffic solve_traffic(const LatticeSize& size, ProcessGrid grid, int real_bytes);
+/// Traffic of one Fourier solve of a one-component field in single precision, for a small μ².
+Traffic solve_traffic(const LatticeSize& size, ProcessGrid grid);
 /// Traffic of colouring the noise for one component's velocity.
 Traffic colour_traffic(const LatticeSize& size, ProcessGrid grid);
 
 /// The memory of a FourierSolver on the busiest rank.
-double solver_bytes(const LatticeSize& size, ProcessGrid grid);
+double solver_bytes(const LatticeSize& size, ProcessGrid grid, int components);
 
 /// What a force evaluation does beside the potential: a Fourier solve, or a stencil with its halo.
 enum class ForceKind { solve, stencil };

@@ -23,11 +23,11 @@ inline Range share(Index total, Index parts, Index part) {
   return {start(part), start(part + 1)};
 }
 
-/// The part whose `share` holds `index`.
-inline Index owner(Index total, Index parts, Index index) {
-  const Index small = total / parts;
-  const Index in_large_parts = (total % parts) * (small + 1);
-  return index < in_large_parts ? index / (small + 1) : total % parts + (index - in_large_parts) / small;
+/// Piece number `piece` of `whole` cut into ranges of `size`. The last may be shorter, and later ones are
+/// empty.
+inline Range piece_of(Range whole, Index size, Index piece) {
+  const auto start = [&](Index i) { return std::min(whole.end, whole.begin + i * size); };
+  return {start(piece), start(piece + 1)};
 }
 
 inline constexpr Index divide_up(Index count, Index unit) { return (count + unit - 1) / unit; }

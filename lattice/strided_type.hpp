@@ -4,11 +4,17 @@
 #include <mpi.h>
 
 #include <initializer_list>
+#include <type_traits>
 #include <utility>
 
 #include "lattice/range.hpp"
 
 namespace leapfield {
+
+template <class Real>
+MPI_Datatype mpi_type() {
+  return std::is_same_v<Real, float> ? MPI_FLOAT : MPI_DOUBLE;
+}
 
 /// Describes nested strided loops over elements, innermost first. It may be destroyed while in use.
 class StridedType {

@@ -21,7 +21,7 @@ void run_on_threads(Index pieces, Index values, const void* work, void (*call)(c
 }
 
 /// Calls `work(piece)` once for each piece in 0..pieces, which together touch about `values` numbers.
-/// `work` must not throw or call MPI.
+/// `work` must not throw or call MPI. A loop inside another's threads runs on the thread that meets it.
 template <class Work>
 void parallel_for(Index pieces, Index values, const Work& work) {
   const auto call = [](const void* erased, Range range) {
@@ -29,6 +29,22 @@ void parallel_for(Index pieces, Index values, const Work& work) {
   };
   if (values < 2 * kValuesPerThread) return call(&work, {0, pieces});
   detail::run_on_threads(pieces, values, &work, call);
+}
+
+/// The same for `work(row, column)`, with columns in 0..columns.
+template <class Work>
+void parallel_for(Range rows, Index columns, Index values, const Work& work) {
+  parallel_for(rows.size() * columns, values, [&](Index piece) {
+    const Index row = piece < columns ? 0 : piece / columns;  // A small lattice feels a division.
+    work(rows.begin + row, piece - row * columns);
+  });
+}
+
+/// Calls `work(range)` for the pieces of `whole` that have `size` indices, of `values_each` numbers each.
+template <class Work>
+void parallel_for_pieces(Range whole, Index size, Index values_each, const Work& work) {
+  parallel_for(whole.size() <= size ? 1 : divide_up(whole.size(), size), whole.size() * values_each,
+               [&](Index piece) { work(piece_of(whole, size, piece)); });
 }
 
 }  // namespace leapfield

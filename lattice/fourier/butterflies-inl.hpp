@@ -1,4 +1,4 @@
-// The stages of a LineTransform, on vectors of complex values. Included once for each instruction set.
+// Small transforms of vectors that stay in registers. Included once for each instruction set.
 #if defined(LEAPFIELD_FOURIER_BUTTERFLIES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LEAPFIELD_FOURIER_BUTTERFLIES_INL
 #undef LEAPFIELD_FOURIER_BUTTERFLIES_INL
@@ -8,8 +8,8 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
-#include "lattice/fourier/line_transform.hpp"
 #include "lattice/simd.hpp"
 
 #include <hwy/highway.h>
@@ -18,166 +18,150 @@ HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Element t of a stage's input is the vector at `in + t * step`. Its output is contiguous.
+/// All work in place. Once their loops are unrolled, the cosines and sines are constants.
 template <class Real>
-class Butterflies {
- public:
+struct Butterflies {
   using Tag = hn::ScalableTag<Real>;
   using Vector = hn::Vec<Tag>;
-  using Stage = typename LineTransform<Real>::Stage;
-  static constexpr Index kLanes = hn::MaxLanes(Tag());
+  static constexpr int kLanes = hn::MaxLanes(Tag());
 
-  /// `ways` transforms are interleaved: as many as the earlier stages have made.
-  static void run(const Stage& stage, int sign, Index ways, const Real* in, Index step, Real* out) {
-    switch (stage.radix) {
-      case 2:
-        return small_stage<2>(stage, sign, ways, in, step, out);
-      case 3:
-        return small_stage<3>(stage, sign, ways, in, step, out);
-      case 4:
-        return small_stage<4>(stage, sign, ways, in, step, out);
-      case 5:
-        return small_stage<5>(stage, sign, ways, in, step, out);
-      case 6:
-        return small_stage<6>(stage, sign, ways, in, step, out);
-      case 7:
-        return small_stage<7>(stage, sign, ways, in, step, out);
-      case kLargestSmallRadix:
-        return small_stage<kLargestSmallRadix>(stage, sign, ways, in, step, out);
-      default:
-        return prime_stage(stage, sign, ways, in, step, out);
+  template <int kRadix>
+  static HWY_INLINE void hartley(Vector* x) {
+    constexpr int kHalf = kRadix / 2;
+    if constexpr (kRadix % 2 == 0) {
+      Vector even[kHalf], odd[kHalf];
+      deal<kHalf>(x, even, odd);
+      hartley<kHalf>(even);
+      hartley<kHalf>(odd);
+      HWY_UNROLL(16)
+      for (int k = 0; k < kHalf; ++k) {
+        if (4 * k % kRadix == 0) {
+          x[k] = even[k] + odd[k];
+          x[k + kHalf] = even[k] - odd[k];
+        } else {
+          twist<kRadix>(even[k], odd[k], odd[kHalf - k], k, x[k], x[k + kHalf]);
+        }
+      }
+    } else {
+      Vector evens[kHalf + 1], odds[kHalf + 1];
+      fold<kRadix>(x, evens, odds);
+      x[0] = evens[0];
+      HWY_UNROLL(8)
+      for (int k = 1; k <= kHalf; ++k) x[k] = evens[k] + odds[k], x[kRadix - k] = evens[k] - odds[k];
+    }
+  }
+
+  /// With exp(−2πi jk/radix).
+  template <int kRadix>
+  static HWY_INLINE void fourier(Vector* re, Vector* im) {
+    constexpr int kHalf = kRadix / 2;
+    if constexpr (kRadix % 2 == 0) {
+      Vector even_re[kHalf], even_im[kHalf], odd_re[kHalf], odd_im[kHalf];
+      deal<kHalf>(re, even_re, odd_re);
+      deal<kHalf>(im, even_im, odd_im);
+      fourier<kHalf>(even_re, even_im);
+      fourier<kHalf>(odd_re, odd_im);
+      HWY_UNROLL(4)
+      for (int k = 0; k < kHalf; ++k) {
+        if (k == 0) {
+          re[k] = even_re[k] + odd_re[k], re[k + kHalf] = even_re[k] - odd_re[k];
+          im[k] = even_im[k] + odd_im[k], im[k + kHalf] = even_im[k] - odd_im[k];
+        } else if (4 * k == kRadix) {
+          re[k] = even_re[k] + odd_im[k], re[k + kHalf] = even_re[k] - odd_im[k];
+          im[k] = even_im[k] - odd_re[k], im[k + kHalf] = even_im[k] + odd_re[k];
+        } else {
+          twist<kRadix>(even_re[k], odd_re[k], odd_im[k], k, re[k], re[k + kHalf]);
+          twist<kRadix>(even_im[k], odd_im[k], odd_re[k], -k, im[k], im[k + kHalf]);
+        }
+      }
+    } else {
+      Vector evens_re[kHalf + 1], evens_im[kHalf + 1], odds_re[kHalf + 1], odds_im[kHalf + 1];
+      fold<kRadix>(re, evens_re, odds_re);
+      fold<kRadix>(im, evens_im, odds_im);
+      re[0] = evens_re[0], im[0] = evens_im[0];
+      HWY_UNROLL(8)
+      for (int k = 1; k <= kHalf; ++k) {
+        re[k] = evens_re[k] + odds_im[k], re[kRadix - k] = evens_re[k] - odds_im[k];
+        im[k] = evens_im[k] - odds_re[k], im[kRadix - k] = evens_im[k] + odds_re[k];
+      }
+    }
+  }
+
+  /// Transposes a square of kLanes rows, by exchanging ever larger off-diagonal blocks.
+  template <int kApart = 1>
+  static HWY_INLINE void transpose(Vector* rows) {
+    if constexpr (kApart < kLanes) {
+      const Tag d;
+      const hn::Repartition<double, Tag> wide;
+      HWY_UNROLL(16)
+      for (int i = 0; i < kLanes; ++i) {
+        if ((i & kApart) != 0) continue;
+        const Vector a = rows[i];
+        const Vector b = rows[i + kApart];
+        if constexpr (2 * kApart == kLanes) {
+          rows[i] = hn::ConcatLowerLower(d, b, a);
+          rows[i + kApart] = hn::ConcatUpperUpper(d, b, a);
+        } else if constexpr (kApart * sizeof(Real) == 2 * sizeof(double)) {
+          rows[i] = hn::OddEvenBlocks(hn::SwapAdjacentBlocks(b), a);
+          rows[i + kApart] = hn::OddEvenBlocks(b, hn::SwapAdjacentBlocks(a));
+        } else if constexpr (kApart * sizeof(Real) == sizeof(double)) {
+          rows[i] = hn::BitCast(d, hn::InterleaveLower(wide, hn::BitCast(wide, a), hn::BitCast(wide, b)));
+          rows[i + kApart] =
+              hn::BitCast(d, hn::InterleaveUpper(wide, hn::BitCast(wide, a), hn::BitCast(wide, b)));
+        } else {
+          rows[i] = hn::InterleaveLower(d, a, b);
+          rows[i + kApart] = hn::InterleaveUpper(d, a, b);
+        }
+      }
+      // Interleaving floats and then their pairs leaves the middle rows of each four exchanged.
+      if constexpr (kApart == 2 && sizeof(Real) == sizeof(float)) {
+        HWY_UNROLL(4)
+        for (int i = 0; i < kLanes; i += 4) std::swap(rows[i + 1], rows[i + 2]);
+      }
+      transpose<2 * kApart>(rows);
     }
   }
 
  private:
-  /// The sign of the exponent is all in this, so that both directions share their code and tables.
-  HWY_INLINE explicit Butterflies(int sign) : signs_(hn::OddEven(all(sign * 0.0), all(-sign * 0.0))) {}
-
   static HWY_INLINE Vector all(double value) { return hn::Set(Tag(), static_cast<Real>(value)); }
-  static HWY_INLINE Vector at(const Real* value) { return hn::Set(Tag(), *value); }
+  template <int kRadix>
+  static constexpr double kAngle = 2 * std::numbers::pi / kRadix;
 
-  /// z times ±i.
-  HWY_INLINE Vector quarter_turn(Vector z) const { return hn::Xor(hn::Reverse2(Tag(), z), signs_); }
-  HWY_INLINE Vector turn(Vector z, Vector cosine, Vector sine) const {
-    return hn::MulAdd(quarter_turn(z), sine, z * cosine);
+  template <int kHalf>
+  static HWY_INLINE void deal(const Vector* x, Vector* even, Vector* odd) {
+    HWY_UNROLL(16)
+    for (int j = 0; j < kHalf; ++j) even[j] = *x++, odd[j] = *x++;
   }
 
-  /// The transform of `x`, in place. Once its loops are unrolled, the cosines and sines are constants.
+  /// base ± (a cos + b sin) at k steps of the radix, in three fused multiply-adds. The cosine is not zero.
   template <int kRadix>
-  HWY_INLINE void butterfly(Vector* x) const {
+  static HWY_INLINE void twist(Vector base, Vector a, Vector b, int k, Vector& plus, Vector& minus) {
+    const Vector cosine = all(std::cos(kAngle<kRadix> * k));
+    const Vector sum = hn::MulAdd(b, all(std::tan(kAngle<kRadix> * k)), a);
+    plus = hn::MulAdd(sum, cosine, base);
+    minus = hn::NegMulAdd(sum, cosine, base);
+  }
+
+  /// Σ x cos and Σ x sin for an odd radix and k up to half of it: x[j] + x[−j] meets only cosines, and
+  /// x[j] − x[−j] only sines.
+  template <int kRadix>
+  static HWY_INLINE void fold(const Vector* x, Vector* evens, Vector* odds) {
     constexpr int kHalf = kRadix / 2;
-    constexpr double kAngle = 2 * std::numbers::pi / kRadix;
-    if constexpr (kRadix % 2 == 0) {
-      Vector even[kHalf], odd[kHalf];
-      HWY_UNROLL(4)
-      for (Index j = 0; j < kHalf; ++j) even[j] = x[2 * j], odd[j] = x[2 * j + 1];
-      butterfly<kHalf>(even);
-      butterfly<kHalf>(odd);
-      HWY_UNROLL(4)
-      for (int k = 0; k < kHalf; ++k) {
-        Vector turned = odd[k];
-        if (4 * k == kRadix) {
-          turned = quarter_turn(turned);
-        } else if (k > 0) {
-          turned = turn(turned, all(std::cos(kAngle * k)), all(std::sin(kAngle * k)));
-        }
-        x[k] = even[k] + turned;
-        x[k + kHalf] = even[k] - turned;
-      }
-    } else if constexpr (kRadix > 1) {
-      const Vector first = x[0];
-      Vector sums[kHalf], differences[kHalf];
-      HWY_UNROLL(4)
-      for (int j = 1; j <= kHalf; ++j) {
-        sums[j - 1] = x[j] + x[kRadix - j];
-        differences[j - 1] = quarter_turn(x[j] - x[kRadix - j]);
-        x[0] += sums[j - 1];
-      }
-      HWY_UNROLL(4)
+    evens[0] = x[0];
+    HWY_UNROLL(8)
+    for (int j = 1; j <= kHalf; ++j) {
+      const Vector sum = x[j] + x[kRadix - j];
+      const Vector difference = x[j] - x[kRadix - j];
+      evens[0] += sum;
+      HWY_UNROLL(8)
       for (int k = 1; k <= kHalf; ++k) {
-        Vector even = hn::MulAdd(sums[0], all(std::cos(kAngle * k)), first);
-        Vector odd = differences[0] * all(std::sin(kAngle * k));
-        HWY_UNROLL(4)
-        for (int j = 2; j <= kHalf; ++j) {
-          even = hn::MulAdd(sums[j - 1], all(std::cos(kAngle * (j * k % kRadix))), even);
-          odd = hn::MulAdd(differences[j - 1], all(std::sin(kAngle * (j * k % kRadix))), odd);
-        }
-        x[k] = even + odd;
-        x[kRadix - k] = even - odd;
+        const double angle = kAngle<kRadix> * (j * k % kRadix);
+        evens[k] = hn::MulAdd(sum, all(std::cos(angle)), j == 1 ? x[0] : evens[k]);
+        odds[k] = j == 1 ? difference * all(std::sin(angle))
+                         : hn::MulAdd(difference, all(std::sin(angle)), odds[k]);
       }
     }
   }
-
-  template <int kRadix>
-  static HWY_NOINLINE void small_stage(const Stage& stage, int sign, Index ways, const Real* in, Index step,
-                                       Real* HWY_RESTRICT out) {
-    const Butterflies with(sign);
-    const Index rest = stage.rest;
-    const Index apart = rest * ways * step;
-    const Real* twiddles = stage.twiddles.data();
-    for (Index p = 0; p < rest; ++p, twiddles += Index{2} * kRadix, out += (kRadix - 1) * ways * kLanes) {
-      for (Index way = 0; way < ways; ++way, in += step, out += kLanes) {
-        Vector x[kRadix];
-        HWY_UNROLL(8)
-        for (int j = 0; j < kRadix; ++j) x[j] = hn::LoadU(Tag(), in + j * apart);
-        with.template butterfly<kRadix>(x);
-        if (p > 0) {
-          HWY_UNROLL(8)
-          for (Index k = 1; k < kRadix; ++k)
-            x[k] = with.turn(x[k], at(twiddles + 2 * k), at(twiddles + 2 * k + 1));
-        }
-        HWY_UNROLL(8)
-        for (int k = 0; k < kRadix; ++k) hn::Store(x[k], Tag(), out + k * ways * kLanes);
-      }
-    }
-  }
-
-  /// A dense transform, folded: x[j] + x[−j] meets only cosines, and x[j] − x[−j] only sines.
-  static HWY_NOINLINE void prime_stage(const Stage& stage, int sign, Index ways, const Real* in, Index step,
-                                       Real* HWY_RESTRICT out) {
-    const Butterflies with(sign);
-    const Index radix = stage.radix;
-    const Index half = radix / 2;
-    const Index apart = stage.rest * ways * step;
-    Vector sums[kLargestPrime / 2], differences[kLargestPrime / 2];
-    for (Index p = 0; p < stage.rest; ++p, out += (radix - 1) * ways * kLanes) {
-      const Real* twiddles = stage.twiddles.data() + 2 * p * radix;
-      for (Index way = 0; way < ways; ++way, in += step, out += kLanes) {
-        const auto put = [&](Vector z, Index k) HWY_ATTR {
-          hn::Store(p == 0 ? z : with.turn(z, at(twiddles + 2 * k), at(twiddles + 2 * k + 1)), Tag(),
-                    out + k * ways * kLanes);
-        };
-        const Vector first = hn::LoadU(Tag(), in);
-        Vector total = first;
-        for (Index j = 1; j <= half; ++j) {
-          const Vector up = hn::LoadU(Tag(), in + j * apart);
-          const Vector down = hn::LoadU(Tag(), in + (radix - j) * apart);
-          total += sums[j - 1] = up + down;
-          differences[j - 1] = with.quarter_turn(up - down);
-        }
-        put(total, 0);
-        const Real* matrix = stage.matrix.data();
-        for (Index k = 1; k <= half; k += kRowsAtOnce) {
-          Vector even[kRowsAtOnce], odd[kRowsAtOnce];
-          for (Index row = 0; row < kRowsAtOnce; ++row) even[row] = first, odd[row] = all(0);
-          for (Index j = 0; j < half; ++j) {
-            for (Index row = 0; row < kRowsAtOnce; ++row, matrix += 2) {
-              even[row] = hn::MulAdd(sums[j], at(matrix), even[row]);
-              odd[row] = hn::MulAdd(differences[j], at(matrix + 1), odd[row]);
-            }
-          }
-          HWY_UNROLL(4)
-          for (Index row = 0; row < kRowsAtOnce; ++row) {
-            if (k + row > half) continue;
-            put(even[row] + odd[row], k + row);
-            put(even[row] - odd[row], radix - k - row);
-          }
-        }
-      }
-    }
-  }
-
-  Vector signs_;
 };
 
 }  // namespace leapfield::HWY_NAMESPACE

@@ -3,117 +3,119 @@
 #include <cmath>
 #include <limits>
 
-#include "lattice/threads.hpp"
-
 namespace leapfield {
+namespace {
+
+/// Modes that go along a segment together. Whole lines in either precision.
+constexpr Index kStripModes = 256;
+
+int ways_of(Filter filter) { return filter == Filter::solve ? kWays : 1; }
+
+}  // namespace
 
 template <class Real>
-Recurrence<Real>::Recurrence(const Spectrum& spectrum, std::complex<Real>* data) : spectrum_(spectrum) {
-  constexpr Index kLine = RecurrenceData<Real>::kLine;
-  const Block& block = spectrum.geometry().block();
-  const int ranks = block.grid[0];
-  lines_ = divide_up(2 * spectrum.modes(), kLine);
-  ring_lines_ = share(lines_, ranks, block.position[0]);
-
-  data_.data = reinterpret_cast<Real*>(data);
-  data_.pitch = 2 * spectrum.pitch();
-  data_.width = 2 * spectrum.modes();
-  data_.full_pairs = spectrum.full_pairs();
-  data_.has_middle = spectrum.pairs() > spectrum.full_pairs();
-  for (auto* array : {&data_.ratio, &data_.half_power, &data_.norm, &data_.solve_gain, &data_.colour_gain,
-                      &data_.u_end, &data_.w_start, &data_.u_mirror, &data_.w_mirror, &data_.middle}) {
-    *array = AlignedArray<Real>(lines_ * kLine);
-  }
-  data_.ends = AlignedArray<Real>(2 * lines_ * kLine);
-
-  if (ranks > 1) received_ = AlignedArray<Real>(2 * ranks * ring_lines_.size() * kLine);
-  ring_.ends = ranks > 1 ? received_.data() : data_.ends.data();
-  ring_.lines = ring_lines_.size();
-  ring_.ranks = ranks;
-  ring_.long_ranks = static_cast<int>(block.size[0] % ranks);
-  for (auto* array : {&ring_.short_power, &ring_.long_power, &ring_.closure})
-    *array = AlignedArray<Real>(ring_.lines * kLine);
-
-  // In complex values, of which the u and w of one line hold kLine.
-  for (int rank = 0; rank < ranks; ++rank) {
-    const Range theirs = share(lines_, ranks, rank);
-    counts_[0].push_back(static_cast<int>(theirs.size() * kLine));
-    starts_[0].push_back(static_cast<int>(theirs.begin * kLine));
-    counts_[1].push_back(static_cast<int>(ring_.lines * kLine));
-    starts_[1].push_back(static_cast<int>(rank * ring_.lines * kLine));
+Recurrence<Real>::Recurrence(const Geometry& geometry, int components, Index stride)
+    : spectrum_(geometry.block()),
+      components_(components),
+      stride_(stride),
+      tables_{.modes = spectrum_.modes(), .pitch = round_up(spectrum_.modes(), Decay<Real>::kLine)},
+      ends_(components * spectrum_.segments * kWays * tables_.pitch),
+      ring_(geometry, components) {
+  for (int way = 0; way < kWays; ++way) {
+    own_[way] = AlignedArray<Real>(components * tables_.pitch);
+    others_[way] = AlignedArray<Real>(components * tables_.pitch);
   }
 }
 
 template <class Real>
 void Recurrence<Real>::set_operator(double kinetic, double mass2) {
-  const Block& block = spectrum_.geometry().block();
-  const auto slice = static_cast<double>(block.size[1] * block.stride[1]);
-  const Index short_slices = block.size[0] / block.grid[0];
-  parallel_for(spectrum_.modes(), 64 * spectrum_.modes(), [&](Index mode) {
+  constexpr Index kLine = Decay<Real>::kLine;
+  const auto period = static_cast<double>(spectrum_.size[0]);
+  const auto slice = static_cast<double>(spectrum_.size[1] * spectrum_.size[2] * spectrum_.size[3]);
+  Decay<Real> decay{.logarithm = std::vector(tables_.pitch, -std::numeric_limits<double>::infinity())};
+  tables_.ratio = AlignedArray<Real>(tables_.pitch);
+  tables_.gain = AlignedArray<Real>(tables_.pitch);
+  parallel_for(tables_.modes, 64 * tables_.modes, [&](Index mode) {
     const double gap = kinetic * spectrum_.momentum_squared(mode) + mass2;
     const double r_over_z = 2 / (2 * kinetic + gap + std::sqrt(gap * (gap + 4 * kinetic)));
-    // Powers are those of the rounded r, so that the pieces of the ring meet without a step.
-    const double r = std::min<Real>(r_over_z * kinetic, 1 - std::numeric_limits<Real>::epsilon());
-    const auto power = [r](Index exponent) {
-      const double value = std::pow(r, static_cast<double>(exponent));
-      return value < 1e-20 ? 0 : value;  // Products with less would be denormal, and slow.
-    };
-    const auto set = [](AlignedArray<Real>& array, Index i, double value) {
-      array[2 * i] = array[2 * i + 1] = static_cast<Real>(value);
-    };
-    set(data_.ratio, mode, r);
-    set(data_.half_power, mode, power(data_.full_pairs));
-    set(data_.norm, mode, 1 / ((1 - r) * (1 + r)));
-    set(data_.solve_gain, mode, r_over_z / slice);
-    set(data_.colour_gain, mode, std::sqrt(r_over_z / slice));
-    const Index shared = mode - ring_lines_.begin * data_.kLine / 2;
-    if (shared < 0 || 2 * shared >= ring_.closure.size()) return;
-    set(ring_.short_power, shared, power(short_slices));
-    set(ring_.long_power, shared, power(short_slices + 1));
-    set(ring_.closure, shared, -1 / std::expm1(static_cast<double>(block.size[0]) * std::log(r)));
+    tables_.ratio[mode] = std::min<Real>(r_over_z * kinetic, 1 - std::numeric_limits<Real>::epsilon());
+    tables_.gain[mode] = static_cast<Real>(r_over_z / slice);
+    decay.logarithm[mode] = std::log(static_cast<double>(tables_.ratio[mode]));
   });
+
+  strip_reach_.assign(divide_up(tables_.modes, kStripModes), 0);
+  for (Index first = 0; first < tables_.pitch; first += kLine) {
+    const double slowest = *std::max_element(&decay.logarithm[first], &decay.logarithm[first] + kLine);
+    decay.reach.push_back(1 + static_cast<Index>(std::min(period, std::log(decay.kNegligible) / slowest)));
+    Index& of_strip = strip_reach_[first / kStripModes];
+    of_strip = std::max(of_strip, decay.reach.back());
+  }
+
+  tables_.segment_power = decay.powers(spectrum_.segment_slices);
+  tables_.last_segment_power =
+      decay.powers(spectrum_.segment(std::max<Index>(0, spectrum_.segments - 1)).size());
+  tables_.others_power = decay.powers(spectrum_.size[0] - spectrum_.slices.size());
+  tables_.all_laps = decay.tabulate(
+      tables_.pitch, [&](Index mode) { return -1 / std::expm1(period * decay.logarithm[mode]); });
+  ring_.set_decay(decay);
 }
 
 template <class Real>
 template <class Work>
-void Recurrence<Real>::for_each_piece(Index lines, Index values, const Work& work) const {
-  const Index piece_lines = lines > 64 ? 16 : 4;
-  parallel_for(divide_up(lines, piece_lines), values, [&](Index piece) {
-    work(Range{piece * piece_lines, std::min(lines, (piece + 1) * piece_lines)});
+void Recurrence<Real>::for_each_strip(Range segments, const Work& work) {
+  const Index strips = std::ssize(strip_reach_);
+  const Index values = segments.size() * spectrum_.segment_slices * tables_.modes * components_;
+  parallel_for(segments, strips, values, [&](Index number, Index strip) {
+    const Range slices = spectrum_.segment(number);
+    for (int a = 0; a < components_; ++a) {
+      work(Strip<Real>{.modes = piece_of({0, tables_.modes}, kStripModes, strip),
+                       .slices = slices.size(),
+                       .reach = std::min(slices.size(), strip_reach_[strip]),
+                       .ends = ends_of(a, number)},
+           a * stride_ + slices.begin * tables_.modes);
+    }
   });
 }
 
 template <class Real>
-void Recurrence<Real>::close_ring() {
-  const RecurrenceKernels<Real> kernels = recurrence_kernels<Real>();
-  const auto close = [&](Range lines) { kernels.close_ring(ring_, lines); };
-  const auto join = [&](Range lines) { kernels.join_halves(data_, lines); };
-  if (ring_.ranks == 1)
-    return for_each_piece(lines_, 4 * data_.width, [&](Range lines) { join(lines), close(lines); });
-  const auto exchange = [&](const Real* from, Real* to, int way) {
-    MPI_Alltoallv(from, counts_[way].data(), starts_[way].data(), complex_type<Real>(), to,
-                  counts_[1 - way].data(), starts_[1 - way].data(), complex_type<Real>(),
-                  spectrum_.geometry().ranks_along(0).handle());
-  };
-  for_each_piece(lines_, 2 * data_.width, join);
-  exchange(data_.ends.data(), ring_.ends, 0);
-  for_each_piece(ring_.lines, 2 * data_.width, close);
-  exchange(ring_.ends, data_.ends.data(), 1);
+void Recurrence<Real>::sum_ends(Filter filter, const Real* modes, Range segments) {
+  const auto sum = recurrence_kernels<Real>().sum_ends;
+  for_each_strip(segments,
+                 [&](const Strip<Real>& strip, Index start) { sum(tables_, filter, strip, modes + start); });
 }
 
 template <class Real>
-void Recurrence<Real>::apply(bool both) {
-  const RecurrenceKernels<Real> kernels = recurrence_kernels<Real>();
-  const Index values = data_.width * spectrum_.pairs();
-  const auto mirror = [&](const AlignedArray<Real>& in, AlignedArray<Real>& out) {
-    spectrum_.mirror(reinterpret_cast<const std::complex<Real>*>(in.data()),
-                     reinterpret_cast<std::complex<Real>*>(out.data()));
+void Recurrence<Real>::run(Filter filter, Real* modes, Range segments) {
+  const auto run = recurrence_kernels<Real>().run;
+  for_each_strip(segments,
+                 [&](const Strip<Real>& strip, Index start) { run(tables_, filter, strip, modes + start); });
+}
+
+template <class Real>
+void Recurrence<Real>::connect(Filter filter) {
+  const RecurrenceKernels<Real>& kernels = recurrence_kernels<Real>();
+  const Index segments = spectrum_.segments;
+  const auto for_each_chain = [&](const auto& work) {
+    parallel_for(std::ssize(strip_reach_), (segments + 2) * tables_.pitch * components_, [&](Index strip) {
+      for (int way = 0; way < ways_of(filter); ++way) {
+        for (int a = 0; a < components_; ++a) {
+          work(SegmentChain<Real>{.modes = piece_of({0, tables_.pitch}, kStripModes, strip),
+                                  .segments = segments,
+                                  .upwards = way == 0,
+                                  .ends = ends_of(a, 0) + way * tables_.pitch,
+                                  .own = own_[way].data() + a * tables_.pitch,
+                                  .others = others_[way].data() + a * tables_.pitch});
+        }
+      }
+    });
   };
-  for_each_piece(lines_, values, [&](Range lines) { kernels.sum_halves(data_, lines, both); });
-  mirror(data_.u_end, data_.u_mirror);
-  if (both) mirror(data_.w_start, data_.w_mirror);
-  close_ring();
-  for_each_piece(lines_, values, [&](Range lines) { kernels.run(data_, lines, both); });
+  const auto join = [&](const SegmentChain<Real>& chain) { kernels.join(tables_, chain); };
+  const auto enter = [&](const SegmentChain<Real>& chain) { kernels.enter(tables_, chain); };
+  if (ring_.is_alone())
+    return for_each_chain([&](const SegmentChain<Real>& chain) { join(chain), enter(chain); });
+  for_each_chain(join);
+  ring_.sum_others(own_, others_, ways_of(filter));
+  for_each_chain(enter);
 }
 
 template class Recurrence<float>;

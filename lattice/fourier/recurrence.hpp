@@ -5,42 +5,47 @@
 //
 //   u[t] = r u[t−1] + f[t],   w[t] = r w[t+1] + f[t],   y[t] = r y[t+1] + u[t] = (r u[t−1] + w[t])/(1 − r²).
 //
-// Each rank sums u and w over its own slices from zero. Only those two sums travel: the ranks along axis 0
-// share out the modes, and each closes the periodic ring for its share with a geometric series.
+// Each segment sums u and w over its own slices from zero. Those sums give what enters every segment after
+// one lap of the periodic axis, and a geometric series adds all other laps.
 #pragma once
 
 #include "lattice/fourier/recurrence_kernels.hpp"
+#include "lattice/fourier/ring.hpp"
 #include "lattice/fourier/spectrum.hpp"
 
 namespace leapfield {
 
-/// Works in place on a spectrum, and includes the normalisation of the transforms around it. Collective.
+/// Works in place on modes whose components lie `stride` apart. Its three steps go in order; threads may take
+/// different segments through the first and the last.
 template <class Real>
 class Recurrence {
  public:
-  Recurrence(const Spectrum& spectrum, std::complex<Real>* data);
+  Recurrence(const Geometry& geometry, int components, Index stride);
 
-  /// Sets z and μ², both positive.
+  /// Sets z and μ², both positive. Results make up for the factor of the transforms around them.
   void set_operator(double kinetic, double mass2);
 
-  void solve() { apply(true); }
-  /// Expects modes of unit variance.
-  void colour() { apply(false); }
+  void sum_ends(Filter filter, const Real* modes, Range segments);
+  /// Collective.
+  void connect(Filter filter);
+  void run(Filter filter, Real* modes, Range segments);
 
  private:
-  void apply(bool both);
-  void close_ring();
   template <class Work>
-  void for_each_piece(Index lines, Index values, const Work& work) const;
+  void for_each_strip(Range segments, const Work& work);
+  Real* ends_of(int component, Index segment) {
+    return ends_.data() + (component * spectrum_.segments + segment) * kWays * tables_.pitch;
+  }
 
-  const Spectrum& spectrum_;
-  Index lines_;
-  Range ring_lines_;
-  RecurrenceData<Real> data_;
-  RingData<Real> ring_;
-  AlignedArray<Real> received_;
-  std::array<std::vector<int>, 2> counts_;  // of the ends that go to each rank, and that come from it
-  std::array<std::vector<int>, 2> starts_;
+  Spectrum spectrum_;
+  int components_;
+  Index stride_;
+  RecurrenceTables<Real> tables_;
+  std::vector<Index> strip_reach_;
+  AlignedArray<Real> ends_;  // for each segment u and w: first as it sums them, then as they enter it
+  Ring<Real> ring_;
+  typename Ring<Real>::Planes own_;
+  typename Ring<Real>::Planes others_;
 };
 
 }  // namespace leapfield

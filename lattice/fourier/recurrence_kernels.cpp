@@ -1,5 +1,6 @@
 #include "lattice/fourier/recurrence_kernels.hpp"
 
+#include <type_traits>
 #include <utility>
 
 #include "lattice/simd.hpp"
@@ -14,209 +15,148 @@ HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// The recurrences of `kVectors` neighbouring vectors of modes, from mode `first` on.
+template <class Tag, int kVectors>
+class Lanes {
+ public:
+  using Real = hn::TFromD<Tag>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr Index kLanes = hn::MaxLanes(Tag());
+
+  HWY_INLINE Lanes(const RecurrenceTables<Real>& tables, Index first) : tables_(tables), first_(first) {
+    for (int j = 0; j < kVectors; ++j) r_[j] = at(tables.ratio.data(), j);
+  }
+
+  HWY_INLINE void sum_ends(Filter filter, const Strip<Real>& strip, const Real* f) const {
+    const Index pitch = tables_.modes;
+    const auto sum = [&](const Real* from, Index step, Real* end) HWY_ATTR __attribute__((always_inline)) {
+      Vector x[kVectors];
+      for (int j = 0; j < kVectors; ++j) x[j] = hn::Zero(Tag());
+      recur(x, nullptr, from + first_, step, strip.reach);
+      for (int j = 0; j < kVectors; ++j) hn::StoreU(x[j], Tag(), end + first_ + j * kLanes);
+    };
+    sum(f + (strip.slices - strip.reach) * pitch, pitch, strip.ends);
+    if (filter == Filter::solve) sum(f + (strip.reach - 1) * pitch, -pitch, strip.ends + tables_.pitch);
+  }
+
+  HWY_INLINE void run(Filter filter, const Strip<Real>& strip, Real* f) const {
+    const Index pitch = tables_.modes;
+    const Vector one = hn::Set(Tag(), 1);
+    Vector gain[kVectors], x[kVectors];
+    for (int j = 0; j < kVectors; ++j) {
+      gain[j] = at(tables_.gain.data(), j);
+      if (filter == Filter::colour) gain[j] = hn::Sqrt(gain[j]);
+      x[j] = gain[j] * at(strip.ends, j);
+    }
+    recur(x, gain, f + first_, pitch, strip.slices);
+    if (filter == Filter::colour) return;
+    for (int j = 0; j < kVectors; ++j)
+      x[j] = hn::MulAdd(r_[j], x[j], gain[j] * at(strip.ends + tables_.pitch, j)) /
+             ((one - r_[j]) * (one + r_[j]));
+    recur(x, nullptr, f + first_ + (strip.slices - 1) * pitch, -pitch, strip.slices);
+  }
+
+ private:
+  HWY_INLINE Vector at(const Real* plane, int j) const {
+    return hn::LoadU(Tag(), plane + first_ + j * kLanes);
+  }
+
+  /// Runs x ← r x + gain f[t] over `count` slices, `pitch` apart. Each x replaces its f, unless that is
+  /// const.
+  template <class Gain, class Value>
+  HWY_INLINE void recur(Vector* x, Gain gain, Value* f, Index pitch, Index count) const {
+    const auto term = [&](Index t, int j) HWY_ATTR __attribute__((always_inline)) {
+      Vector value = hn::LoadU(Tag(), f + t * pitch + j * kLanes);
+      if constexpr (!std::is_null_pointer_v<Gain>) value *= gain[j];
+      return value;
+    };
+    const auto keep = [&](Vector value, Index t, int j) HWY_ATTR __attribute__((always_inline)) {
+      if constexpr (!std::is_const_v<Value>) hn::StoreU(value, Tag(), f + t * pitch + j * kLanes);
+    };
+    Index t = 0;
+    // A lone recurrence is bound by latency, so there only every fourth x waits for an earlier one.
+    for (const Vector r = r_[0], r2 = r * r, r4 = r2 * r2; kVectors == 1 && t + 4 <= count; t += 4) {
+      const Vector first = term(t, 0);
+      const Vector third = term(t + 2, 0);
+      const Vector first_two = hn::MulAdd(r, first, term(t + 1, 0));
+      const Vector last_two = hn::MulAdd(r, third, term(t + 3, 0));
+      const Vector halfway = hn::MulAdd(r2, *x, first_two);
+      keep(hn::MulAdd(r, *x, first), t, 0);
+      keep(halfway, t + 1, 0);
+      keep(hn::MulAdd(r, halfway, third), t + 2, 0);
+      keep(*x = hn::MulAdd(r4, *x, hn::MulAdd(r2, first_two, last_two)), t + 3, 0);
+    }
+    for (; t < count; ++t) {
+      HWY_UNROLL(4)
+      for (int j = 0; j < kVectors; ++j) keep(x[j] = hn::MulAdd(r_[j], x[j], term(t, j)), t, j);
+    }
+  }
+
+  const RecurrenceTables<Real>& tables_;
+  Index first_;
+  Vector r_[kVectors];
+};
+
 template <class Real>
 struct Loops {
-  using Data = RecurrenceData<Real>;
+  using Tables = RecurrenceTables<Real>;
   using Tag = hn::ScalableTag<Real>;
   using Vector = hn::Vec<Tag>;
   static constexpr Index kLanes = hn::MaxLanes(Tag());
-  static constexpr Index kLine = Data::kLine;
 
-  static HWY_INLINE Vector at(const AlignedArray<Real>& array, Index i) {
-    return hn::Load(Tag(), array.data() + i);
-  }
-  static HWY_INLINE void put(Vector values, AlignedArray<Real>& array, Index i) {
-    hn::Store(values, Tag(), array.data() + i);
-  }
-  /// Where real `i` of u lies in an array of ends. Its w is one line on.
-  static HWY_INLINE Index end_of(Index i) { return i + i / kLine * kLine; }
-
-  static HWY_INLINE Vector conjugate(Vector z) { return hn::OddEven(hn::Neg(z), z); }
-  static HWY_INLINE Vector times_i(Vector z) { return hn::Reverse2(Tag(), conjugate(z)); }
-
-  /// The transforms A and B of two real slices, from Z = A + iB at k and at −k.
-  struct Halves {
-    HWY_INLINE Halves(Vector z, Vector mirror)
-        : first(hn::Set(Tag(), 0.5) * (z + conjugate(mirror))), second(times_i(first - z)) {}
-    Vector first, second;
-  };
-
-  /// Calls `strip(tag, vectors, i)` over the reals of the lines: four vectors at once where they fit, to
-  /// hide the latency of a recurrence, and single complex values at the end.
-  template <class Strip>
-  static HWY_INLINE void for_each_strip(const Data& data, Range lines, const Strip& strip) {
-    const Index end = std::min(lines.end * kLine, data.width);
-    Index i = lines.begin * kLine;
-    for (; i + 4 * kLanes <= end; i += 4 * kLanes) strip(Tag(), std::integral_constant<int, 4>(), i);
-    for (; i + kLanes <= end; i += kLanes) strip(Tag(), std::integral_constant<int, 1>(), i);
-    for (; i < end; i += 2) strip(hn::CappedTag<Real, 2>(), std::integral_constant<int, 1>(), i);
+  /// Calls `use(lanes)` over the modes: four vectors at once where they fit, to hide the latency of a
+  /// recurrence, and ever narrower ones at the end.
+  template <Index kWidth = kLanes, int kVectors = 4, class Use>
+  static HWY_INLINE void for_each_lanes(const Tables& tables, Range modes, const Use& use) {
+    for (; modes.size() >= kVectors * kWidth; modes.begin += kVectors * kWidth)
+      use(Lanes<hn::CappedTag<Real, kWidth>, kVectors>(tables, modes.begin));
+    if constexpr (kVectors * kWidth > 1)
+      for_each_lanes<(kVectors > 1 ? kWidth : kWidth / 2), 1>(tables, modes, use);
   }
 
-  /// Runs x ← r x + gain f[t] over `count` values, `pitch` apart, and returns the last x. If `kKeep`, each x
-  /// replaces its f. Only every fourth x waits for an earlier one: a lone recurrence is bound by latency.
-  template <bool kKeep, class D>
-  static HWY_INLINE hn::Vec<D> recur(D d, hn::Vec<D> r, hn::Vec<D> gain, hn::Vec<D> x, Real* f, Index pitch,
-                                     Index count) {
-    const auto keep = [&](hn::Vec<D> value, Index t) HWY_ATTR {
-      if constexpr (kKeep) hn::StoreU(value, d, f + t * pitch);
-    };
-    const auto term = [&](Index t) HWY_ATTR { return gain * hn::LoadU(d, f + t * pitch); };
-    const auto r2 = r * r;
-    const auto r4 = r2 * r2;
-    Index t = 0;
-    for (; t + 4 <= count; t += 4) {
-      const auto first = term(t);
-      const auto third = term(t + 2);
-      const auto first_two = hn::MulAdd(r, first, term(t + 1));
-      const auto last_two = hn::MulAdd(r, third, term(t + 3));
-      const auto halfway = hn::MulAdd(r2, x, first_two);
-      keep(hn::MulAdd(r, x, first), t);
-      keep(halfway, t + 1);
-      keep(hn::MulAdd(r, halfway, third), t + 2);
-      keep(x = hn::MulAdd(r4, x, hn::MulAdd(r2, first_two, last_two)), t + 3);
+  static void sum_ends(const Tables& tables, Filter filter, const Strip<Real>& strip, const Real* f) {
+    for_each_lanes(tables, strip.modes,
+                   [&](const auto& lanes) HWY_ATTR { lanes.sum_ends(filter, strip, f); });
+  }
+
+  static void run(const Tables& tables, Filter filter, const Strip<Real>& strip, Real* f) {
+    for_each_lanes(tables, strip.modes, [&](const auto& lanes) HWY_ATTR { lanes.run(filter, strip, f); });
+  }
+
+  static HWY_INLINE Vector at(const Real* plane, Index i) { return hn::Load(Tag(), plane + i); }
+
+  /// Carries x over all segments. If `kRecord`, it replaces each one's sum on entering it.
+  template <bool kRecord>
+  static HWY_INLINE Vector lap(const Tables& tables, const SegmentChain<Real>& chain, Index i, Vector x) {
+    const Vector power = at(tables.segment_power.data(), i);
+    const Vector last_power = at(tables.last_segment_power.data(), i);
+    for (Index turn = 0; turn < chain.segments; ++turn) {
+      const Index segment = chain.upwards ? turn : chain.segments - 1 - turn;
+      Real* end = chain.ends + segment * 2 * tables.pitch;
+      const Vector sum = at(end, i);
+      if (kRecord) hn::Store(x, Tag(), end + i);
+      x = hn::MulAdd(segment + 1 == chain.segments ? last_power : power, x, sum);
     }
-    for (; t < count; ++t) keep(x = hn::MulAdd(r, x, term(t)), t);
     return x;
   }
 
-  static void sum_halves(Data& data, Range lines, bool both) {
-    const Index pairs = data.full_pairs;
-    const Index pitch = data.pitch;
-    for_each_strip(data, lines, [&](auto d, auto vectors, Index i) HWY_ATTR {
-      constexpr int kVectors = decltype(vectors)::value;
-      hn::Vec<decltype(d)> r[kVectors], u[kVectors], w[kVectors];
-      for (int j = 0; j < kVectors; ++j) {
-        r[j] = hn::LoadU(d, &data.ratio[i + j * kLanes]);
-        u[j] = w[j] = hn::Zero(d);
-      }
-      Real* f = data.data + i;
-      if constexpr (kVectors == 1) {
-        u[0] = recur<false>(d, r[0], hn::Set(d, 1), u[0], f, pitch, pairs);
-        if (both) w[0] = recur<false>(d, r[0], hn::Set(d, 1), w[0], f + (pairs - 1) * pitch, -pitch, pairs);
-      }
-      for (Index t = 0; kVectors > 1 && t < pairs; ++t) {
-        for (int j = 0; j < kVectors; ++j) {
-          u[j] = hn::MulAdd(r[j], u[j], hn::LoadU(d, f + t * pitch + j * kLanes));
-          if (both) w[j] = hn::MulAdd(r[j], w[j], hn::LoadU(d, f + (pairs - 1 - t) * pitch + j * kLanes));
-        }
-      }
-      for (int j = 0; j < kVectors; ++j) {
-        hn::StoreU(u[j], d, &data.u_end[i + j * kLanes]);
-        hn::StoreU(w[j], d, &data.w_start[i + j * kLanes]);
-        if (data.has_middle)
-          hn::StoreU(hn::LoadU(d, f + pairs * pitch + j * kLanes), d, &data.middle[i + j * kLanes]);
-      }
-    });
+  static void join(const Tables& tables, const SegmentChain<Real>& chain) {
+    for (Index i = chain.modes.begin; i < chain.modes.end; i += kLanes)
+      hn::Store(lap<false>(tables, chain, i, hn::Zero(Tag())), Tag(), chain.own + i);
   }
 
-  /// What a recurrence is multiplied by on its way over the middle slice.
-  static HWY_INLINE Vector over_middle(const Data& data, Index i) {
-    return data.has_middle ? at(data.ratio, i) : hn::Set(Tag(), 1);
-  }
-
-  static void join_halves(Data& data, Range lines) {
-    for (Index i = lines.begin * kLine; i < lines.end * kLine; i += kLanes) {
-      const Halves u(at(data.u_end, i), at(data.u_mirror, i));
-      const Halves w(at(data.w_start, i), at(data.w_mirror, i));
-      const Vector power = at(data.half_power, i);
-      const Vector over = over_middle(data, i);
-      const Vector middle = at(data.middle, i);
-      put(hn::MulAdd(power, hn::MulAdd(over, u.first, middle), u.second), data.ends, end_of(i));
-      put(hn::MulAdd(power, hn::MulAdd(over, w.second, middle), w.first), data.ends, end_of(i) + kLine);
+  static void enter(const Tables& tables, const SegmentChain<Real>& chain) {
+    for (Index i = chain.modes.begin; i < chain.modes.end; i += kLanes) {
+      const Vector one_lap =
+          hn::MulAdd(at(tables.others_power.data(), i), at(chain.own, i), at(chain.others, i));
+      lap<true>(tables, chain, i, one_lap * at(tables.all_laps.data(), i));
     }
   }
 
-  /// Replaces each rank's own sum by what enters it, going round the ring upwards or downwards.
-  static HWY_INLINE void go_round(RingData<Real>& ring, Index i, bool upwards) {
-    const auto lap = [&](Vector carried, bool record) HWY_ATTR {
-      for (int turn = 0; turn < ring.ranks; ++turn) {
-        const int rank = upwards ? turn : ring.ranks - 1 - turn;
-        Real* end = ring.ends + rank * ring.lines * 2 * kLine + end_of(i) + (upwards ? 0 : kLine);
-        const Vector own = hn::Load(Tag(), end);
-        if (record) hn::Store(carried, Tag(), end);
-        carried =
-            hn::MulAdd(at(rank < ring.long_ranks ? ring.long_power : ring.short_power, i), carried, own);
-      }
-      return carried;
-    };
-    lap(lap(hn::Zero(Tag()), false) * at(ring.closure, i), true);
-  }
-
-  static void close_ring(RingData<Real>& ring, Range lines) {
-    for (Index i = lines.begin * kLine; i < lines.end * kLine; i += kLanes) {
-      go_round(ring, i, true);
-      go_round(ring, i, false);
-    }
-  }
-
-  /// From what enters the rank, finds what enters each half, and the middle slice's result.
-  static HWY_INLINE void enter_halves(Data& data, Range lines, bool both) {
-    for (Index i = lines.begin * kLine; i < lines.end * kLine; i += kLanes) {
-      const Halves u(at(data.u_end, i), at(data.u_mirror, i));
-      const Halves w(at(data.w_start, i), at(data.w_mirror, i));
-      const Vector r = at(data.ratio, i);
-      const Vector power = at(data.half_power, i);
-      const Vector over = over_middle(data, i);
-      const Vector middle = at(data.middle, i);
-      const Vector u_before = at(data.ends, end_of(i));
-      const Vector w_after = at(data.ends, end_of(i) + kLine);
-
-      const Vector u_of_first = hn::MulAdd(power, u_before, u.first);
-      const Vector u_of_middle = hn::MulAdd(over, u_of_first, middle);
-      const Vector u_of_second = hn::MulAdd(power, u_of_middle, u.second);
-      const Vector w_of_middle = hn::MulAdd(over, hn::MulAdd(power, w_after, w.second), middle);
-      const Vector y_after_first = hn::MulAdd(r, u_of_first, w_of_middle) * at(data.norm, i);
-      const Vector y_after_second = hn::MulAdd(r, u_of_second, w_after) * at(data.norm, i);
-      put(u_before + times_i(u_of_middle), data.u_end, i);
-      put(y_after_first + times_i(y_after_second), data.w_start, i);
-      if (data.has_middle) put(both ? y_after_first : u_of_middle, data.middle, i);
-    }
-  }
-
-  static void run(Data& data, Range lines, bool both) {
-    enter_halves(data, lines, both);
-    const Index pairs = data.full_pairs;
-    const Index pitch = data.pitch;
-    const Real* gains = (both ? data.solve_gain : data.colour_gain).data();
-    for_each_strip(data, lines, [&](auto d, auto vectors, Index i) HWY_ATTR {
-      constexpr int kVectors = decltype(vectors)::value;
-      hn::Vec<decltype(d)> r[kVectors], u[kVectors], y[kVectors], gain[kVectors];
-      Real* f = data.data + i;
-      for (int j = 0; j < kVectors; ++j) {
-        const Index k = i + j * kLanes;
-        r[j] = hn::LoadU(d, &data.ratio[k]);
-        gain[j] = hn::LoadU(d, gains + k);
-        u[j] = gain[j] * hn::LoadU(d, &data.u_end[k]);
-        y[j] = gain[j] * hn::LoadU(d, &data.w_start[k]);
-        if (data.has_middle)
-          hn::StoreU(gain[j] * hn::LoadU(d, &data.middle[k]), d, f + pairs * pitch + j * kLanes);
-      }
-      if constexpr (kVectors == 1) {
-        recur<true>(d, r[0], gain[0], u[0], f, pitch, pairs);
-        if (both) recur<true>(d, r[0], hn::Set(d, 1), y[0], f + (pairs - 1) * pitch, -pitch, pairs);
-        return;
-      }
-      for (Index t = 0; t < pairs; ++t) {
-        for (int j = 0; j < kVectors; ++j) {
-          Real* value = f + t * pitch + j * kLanes;
-          u[j] = hn::MulAdd(r[j], u[j], gain[j] * hn::LoadU(d, value));
-          hn::StoreU(u[j], d, value);
-        }
-      }
-      for (Index t = both ? pairs - 1 : -1; t >= 0; --t) {
-        for (int j = 0; j < kVectors; ++j) {
-          Real* value = f + t * pitch + j * kLanes;
-          y[j] = hn::MulAdd(r[j], y[j], hn::LoadU(d, value));
-          hn::StoreU(y[j], d, value);
-        }
-      }
-    });
-  }
-
-  static RecurrenceKernels<Real> table() { return {sum_halves, join_halves, close_ring, run}; }
+  static constexpr RecurrenceKernels<Real> kTable{sum_ends, join, enter, run};
 };
 
-auto tables() { return std::pair(Loops<float>::table(), Loops<double>::table()); }
+auto tables() { return std::pair(&Loops<float>::kTable, &Loops<double>::kTable); }
 
 }  // namespace leapfield::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -227,12 +167,12 @@ namespace leapfield {
 HWY_EXPORT(tables);
 
 template <class Real>
-RecurrenceKernels<Real> recurrence_kernels() {
-  return std::get<RecurrenceKernels<Real>>(HWY_DYNAMIC_DISPATCH(tables)());
+const RecurrenceKernels<Real>& recurrence_kernels() {
+  return *std::get<const RecurrenceKernels<Real>*>(HWY_DYNAMIC_DISPATCH(tables)());
 }
 
-template RecurrenceKernels<float> recurrence_kernels();
-template RecurrenceKernels<double> recurrence_kernels();
+template const RecurrenceKernels<float>& recurrence_kernels();
+template const RecurrenceKernels<double>& recurrence_kernels();
 
 }  // namespace leapfield
 #endif

@@ -5,57 +5,56 @@
 
 namespace leapfield {
 
-/// The arrays that the loops work on. Complex values count as two reals, and all arrays but `data` have
-/// one entry for each real of a pair, padded to whole cache lines.
-template <class Real>
-struct RecurrenceData {
-  /// Reals in a cache line: the unit in which modes are shared out.
-  static constexpr Index kLine = kCacheLine / sizeof(Real);
+/// What is made of f: M⁻¹f, or from unit white noise one with covariance M⁻¹, which needs only u.
+enum class Filter { solve, colour };
 
-  Real* data;  ///< the spectrum
+/// An entry for each mode of a slice, padded to `pitch`.
+template <class Real>
+struct RecurrenceTables {
+  Index modes;
   Index pitch;
-  Index width;
-  Index full_pairs;
-  bool has_middle;
 
-  AlignedArray<Real> ratio;       ///< r
-  AlignedArray<Real> half_power;  ///< r^full_pairs
-  AlignedArray<Real> norm;        ///< 1/(1 − r²)
-  AlignedArray<Real> solve_gain;
-  AlignedArray<Real> colour_gain;
-
-  AlignedArray<Real> u_end;     ///< u at the last full pair, summed from zero; later, u before the first
-  AlignedArray<Real> w_start;   ///< w at the first pair, summed from zero; later, y after the last
-  AlignedArray<Real> u_mirror;  ///< the two sums at −k
-  AlignedArray<Real> w_mirror;
-  AlignedArray<Real> middle;  ///< the unpaired slice, or zero
-  /// Lines of u and of w in turn: first summed over this rank's slices, then as they enter the rank.
-  AlignedArray<Real> ends;
+  AlignedArray<Real> ratio;  ///< r
+  AlignedArray<Real> gain;   ///< r/z, over the factor of the transforms
+  // r to the number of slices in a segment, in the last one, and on the other ranks.
+  AlignedArray<Real> segment_power;
+  AlignedArray<Real> last_segment_power;
+  AlignedArray<Real> others_power;
+  AlignedArray<Real> all_laps;  ///< 1/(1 − r^L0)
 };
 
-/// A rank's share of the modes, with the ends of every rank along axis 0.
+/// Some modes of one segment.
 template <class Real>
-struct RingData {
-  Real* ends;  ///< one rank after another
-  Index lines;
-  int ranks;
-  int long_ranks;  ///< the first ranks, which have one slice more than the others
-
-  AlignedArray<Real> short_power;  ///< r^slices
-  AlignedArray<Real> long_power;
-  AlignedArray<Real> closure;  ///< 1/(1 − r^L0)
+struct Strip {
+  Range modes;
+  Index slices;
+  Index reach;  ///< slices further than this from an end add nothing to it
+  Real* ends;   ///< the segment's plane of u, and then that of w
 };
 
-/// The four steps, in order. Each works on a range of lines. `both` is false where only u is wanted.
+/// Some modes of u or of w at the ends of all a rank's segments.
+template <class Real>
+struct SegmentChain {
+  Range modes;
+  Index segments;
+  bool upwards;
+  Real* ends;  ///< the first segment's; the others follow two planes apart
+  Real* own;
+  const Real* others;
+};
+
+/// The four steps, in order. `f` is the segment's first slice.
 template <class Real>
 struct RecurrenceKernels {
-  void (*sum_halves)(RecurrenceData<Real>&, Range lines, bool both);
-  void (*join_halves)(RecurrenceData<Real>&, Range lines);
-  void (*close_ring)(RingData<Real>&, Range lines);
-  void (*run)(RecurrenceData<Real>&, Range lines, bool both);
+  void (*sum_ends)(const RecurrenceTables<Real>&, Filter, const Strip<Real>&, const Real* f);
+  /// Sets `own` to the sum over all segments.
+  void (*join)(const RecurrenceTables<Real>&, const SegmentChain<Real>&);
+  /// Replaces each segment's sum by what enters it.
+  void (*enter)(const RecurrenceTables<Real>&, const SegmentChain<Real>&);
+  void (*run)(const RecurrenceTables<Real>&, Filter, const Strip<Real>&, Real* f);
 };
 
 template <class Real>
-RecurrenceKernels<Real> recurrence_kernels();
+const RecurrenceKernels<Real>& recurrence_kernels();
 
 }  // namespace leapfield

@@ -20,7 +20,8 @@ inline Force gradient_of(const Action& action) {
   return {.kinetic = action.kinetic, .potential = action.potential.get(), .source = action.source};
 }
 
-/// Writes F(φ) to `out`, whose components are `phi.stride()` apart. Reads the halo unless F is local.
+/// Writes F(φ) to `out`, whose components are `phi.stride()` apart. Reads the halo, and the chunk's patches,
+/// unless F is local.
 void evaluate(const Force& force, const Chunk& chunk, const Field& phi, double* out);
 void evaluate(const Force& force, const Chunk& chunk, const Field& phi, float* out);
 

@@ -30,7 +30,8 @@ double memory_per_rank(const Input& input, ProcessGrid grid) {
   const Block block(input.size, grid, 0);
   const double sites =
       static_cast<double>(block.volume) + halo_traffic(input.size, grid).bytes / sizeof(double);
-  const double solver = force_kind(input) == ForceKind::solve ? solver_bytes(input.size, grid) : 0;
+  const double solver =
+      force_kind(input) == ForceKind::solve ? solver_bytes(input.size, grid, input.action.components) : 0;
   return kFixedBytes + solver + chain_bytes_per_value(input.request) * input.action.components * sites;
 }
 

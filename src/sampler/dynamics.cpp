@@ -21,7 +21,10 @@ auto flow_settings(const Recipe& recipe) {
 }  // namespace
 
 Dynamics::Dynamics(const Geometry& geometry, const Action& action)
-    : geometry_(geometry), action_(action), metric_(geometry), surveyor_(geometry, action) {}
+    : geometry_(geometry),
+      action_(action),
+      metric_(geometry, action.components),
+      surveyor_(geometry, action) {}
 
 bool Dynamics::configure(const Recipe& recipe) {
   const bool changed = !flow_ || flow_settings(recipe) != flow_settings(recipe_);

@@ -23,6 +23,7 @@ class GeneralFlow final : public Flow {
         turns_(recipe.splitting == Splitting::harmonic),
         mean_drifts_(turns_ && recipe.zero_mode == ZeroMode::free),
         force_(gradient_of(action)),
+        increment_(action.components * component_stride(geometry.sites_with_halo())),
         sums_(geometry, mean_drifts_ ? action.components : 0),
         means_(action.components),
         moves_(action.components),
@@ -34,14 +35,14 @@ class GeneralFlow final : public Flow {
   }
 
   void prepare(Field& phi) override {
-    evaluate_force(phi, increment_);
-    solve(phi, increment_);
+    move_and_solve(phi, {});
+    finish_solve({});
   }
 
   Index integrate(const Schedule& schedule, Field& start, Field& phi, Field& velocity,
                   bool force_is_known) override {
     Index forces = force_is_known ? 0 : 1;
-    if (!force_is_known) prepare(start);
+    if (!force_is_known) move_and_solve(start, {});
     find_means(start, start.data(), &Means::phi);
     find_means(velocity, velocity.data(), &Means::velocity);
     for (Index i = 0; i < schedule.size(); ++i, ++forces) {
@@ -51,9 +52,8 @@ class GeneralFlow final : public Flow {
         ++forces;
       }
       advance(stage, i == 0 ? start : phi, phi, velocity);
-      solve(phi, increment_);
     }
-    add_increment(-schedule.last_kick(), increment_, velocity);
+    finish_solve([&](Range sites) { add_increment(-schedule.last_kick(), velocity, sites); });
     return forces;
   }
 
@@ -68,15 +68,37 @@ class GeneralFlow final : public Flow {
   };
 
   void evaluate_force(Field& phi, AlignedArray<Real>& out) const {
-    if (out.size() == 0) out = AlignedArray<Real>(phi.stride() * phi.components());
-    for_each_chunk(phi, !force_.is_local(),
-                   [&](const Chunk& chunk) { evaluate(force_, chunk, phi, out.data()); });
+    for_each_chunk_with_halo(phi, [&](const Chunk& chunk) { evaluate(force_, chunk, phi, out.data()); });
+  }
+  void evaluate_local_force(const Field& phi, Range sites) {
+    evaluate(force_, {.sites = sites}, phi, increment_.data());
   }
 
-  void solve(const Field& shape, AlignedArray<Real>& force) {
-    for (int a = 0; a < shape.components(); ++a) metric_.solve(force.data() + a * shape.stride());
-    find_means(shape, force.data(), &Means::increment);
+  /// `use` sees the finished increments.
+  void finish_solve(const SiteWork& use) { metric_.pass(increment_.data(), use, Then::stop); }
+
+  /// `replace` sees the finished increments, and leaves forces in their place. Their solve is left for the
+  /// next pass to finish, unless its mean is needed before that.
+  void begin_solve(const Field& shape, const SiteWork& replace) {
+    metric_.pass(increment_.data(), replace, Then::solve);
+    if (!mean_drifts_) return;
+    finish_solve({});
+    find_means(shape, increment_.data(), &Means::increment);
     for (Means& means : means_) means.offset = 0;
+  }
+
+  /// Lets `move` change φ, and solves for the force there: in one pass, if that needs no neighbours.
+  void move_and_solve(Field& phi, const SiteWork& move) {
+    if (force_.is_local()) {
+      const auto replace = [&](Range sites) {
+        if (move) move(sites);
+        evaluate_local_force(phi, sites);
+      };
+      return begin_solve(phi, std::cref(replace));
+    }
+    finish_solve(move);
+    evaluate_force(phi, increment_);
+    begin_solve(phi, {});
   }
 
   template <class Value>
@@ -93,47 +115,41 @@ class GeneralFlow final : public Flow {
       means_[a].*mean = totals_[a] / static_cast<double>(shape.geometry().volume());
   }
 
-  /// target += weight M⁻¹F.
-  void add_increment(double weight, const AlignedArray<Real>& increment, Field& target) const {
-    for_each_chunk(target, [&](const Chunk& chunk) {
-      for (int a = 0; a < target.components(); ++a) {
-        const Index at = a * target.stride() + chunk.sites.begin;
-        add_scaled(weight * metric_.solve_factor(), increment.data() + at, weight * means_[a].phi,
-                   target.data() + at, chunk.sites.size());
-      }
-    });
+  /// target += weight M⁻¹F, whose increments at `sites` start at `increments`, `stride` apart.
+  void add_increment(double weight, const Real* increments, Index stride, Field& target, Range sites) const {
+    for (int a = 0; a < target.components(); ++a) {
+      add_scaled(weight * metric_.solve_factor(), increments + a * stride, weight * means_[a].phi,
+                 target.data(a) + sites.begin, sites.size());
+    }
+  }
+  void add_increment(double weight, Field& target, Range sites) const {
+    add_increment(weight, increment_.data() + sites.begin, target.stride(), target, sites);
   }
 
-  /// A local force needs only this chunk displaced, and so no second array of increments.
-  void replace_by_displaced_force(Field& phi, const Chunk& chunk, double displacement) {
-    const Index count = chunk.sites.size();
+  /// A local force needs only these sites displaced, and so no second array of increments.
+  void replace_by_displaced_force(Field& phi, Range sites, double displacement) {
     thread_local std::vector<Real> saved;
     saved.resize(kChunkSites * phi.components() + kCacheLine);
-    const auto displace = [&](double weight) {
-      for (int a = 0; a < phi.components(); ++a) {
-        add_scaled(weight * metric_.solve_factor(), &saved[a * kChunkSites], weight * means_[a].phi,
-                   phi.data(a) + chunk.sites.begin, count);
-      }
-    };
     for (int a = 0; a < phi.components(); ++a)
-      std::copy_n(increment_.data() + a * phi.stride() + chunk.sites.begin, count, &saved[a * kChunkSites]);
-    displace(-displacement);
-    evaluate(force_, chunk, phi, increment_.data());
-    displace(displacement);
+      std::copy_n(increment_.data() + a * phi.stride() + sites.begin, sites.size(), &saved[a * kChunkSites]);
+    add_increment(-displacement, phi, sites);
+    evaluate_local_force(phi, sites);
+    add_increment(displacement, saved.data(), kChunkSites, phi, sites);
   }
 
   /// The field is moved there and back, which saves a copy of it.
   void solve_at_displaced_field(Field& phi, double displacement) {
     const std::vector<Means> undisplaced = means_;
     if (force_.is_local()) {
-      for_each_chunk(phi, [&](const Chunk& chunk) { replace_by_displaced_force(phi, chunk, displacement); });
+      begin_solve(phi, [&](Range sites) { replace_by_displaced_force(phi, sites, displacement); });
     } else {
-      add_increment(-displacement, increment_, phi);
+      if (other_increment_.size() == 0) other_increment_ = AlignedArray<Real>(increment_.size());
+      finish_solve([&](Range sites) { add_increment(-displacement, phi, sites); });
       evaluate_force(phi, other_increment_);
-      add_increment(displacement, increment_, phi);
+      for_each_chunk(phi, [&](const Chunk& chunk) { add_increment(displacement, phi, chunk.sites); });
       std::swap(increment_, other_increment_);
+      begin_solve(phi, {});
     }
-    solve(phi, increment_);
     for (std::size_t a = 0; a < means_.size(); ++a) {
       means_[a].offset =
           -displacement * (metric_.solve_factor() * undisplaced[a].increment + undisplaced[a].phi);
@@ -156,18 +172,17 @@ class GeneralFlow final : public Flow {
     return move;
   }
 
-  /// Kicks, drifts and evaluates the next force, in one pass if that needs no neighbours.
+  /// Kicks, drifts and solves for the next force.
   void advance(const Stage& stage, const Field& from, Field& phi, Field& velocity) {
     for (int a = 0; a < phi.components(); ++a) moves_[a] = move_for(stage, means_[a]);
-    for_each_chunk(phi, [&](const Chunk& chunk) {
+    const auto move = [&](Range sites) {
       for (int a = 0; a < phi.components(); ++a) {
-        const Index at = a * phi.stride() + chunk.sites.begin;
+        const Index at = a * phi.stride() + sites.begin;
         kick_and_drift(moves_[a], increment_.data() + at, from.data() + at, phi.data() + at,
-                       velocity.data() + at, chunk.sites.size());
+                       velocity.data() + at, sites.size());
       }
-      if (force_.is_local()) evaluate(force_, chunk, phi, increment_.data());
-    });
-    if (!force_.is_local()) evaluate_force(phi, increment_);
+    };
+    move_and_solve(phi, std::cref(move));  // A copy would be allocated at every step.
   }
 
   Metric& metric_;

@@ -12,7 +12,7 @@ void Metric::set(double kinetic, double mass2) {
   kinetic_ = kinetic;
   mass2_ = mass2;
   if (kinetic == 0) return;
-  if (!solver_) solver_.emplace(geometry_);
+  if (!solver_) solver_.emplace(geometry_, components_);
   solver_->set_operator(kinetic, mass2);
 }
 
@@ -28,7 +28,7 @@ CompensatedSum Metric::draw(Field& velocity, RandomKey key, Trajectory trajector
     }
     *sums_.row(chunk) = square / 2;
   });
-  for (int a = 0; kinetic_ > 0 && a < velocity.components(); ++a) solver_->colour(velocity.data(a));
+  if (kinetic_ > 0) solver_->colour(velocity.data());
   return sums_.total();
 }
 

@@ -7,13 +7,15 @@
 #include "lattice/chunk_sums.hpp"
 #include "lattice/fourier/solver.hpp"
 #include "lattice/random.hpp"
+#include "lattice/threads.hpp"
 
 namespace leapfield {
 
 /// M = z(−Δ) + μ², which is the identity for z = 0 and μ² = 1. All but the accessors are collective.
 class Metric {
  public:
-  explicit Metric(const Geometry& geometry) : geometry_(geometry), sums_(geometry, 1) {}
+  Metric(const Geometry& geometry, int components)
+      : geometry_(geometry), components_(components), sums_(geometry, 1) {}
 
   void set(double kinetic, double mass2);
   double kinetic() const { return kinetic_; }
@@ -26,15 +28,17 @@ class Metric {
 
   /// momentum = M velocity.
   void multiply(Field& velocity, Field& momentum) const;
-  /// Replaces one component's f by y, where M⁻¹f = y × `solve_factor()`.
+  /// As FourierSolver's, but a solve replaces f by y, where M⁻¹f = y × `solve_factor()`.
   template <class Real>
-  void solve(Real* f) {
-    if (kinetic_ > 0) solver_->solve(f);
+  void pass(Real* f, const SiteWork& work, Then then) {
+    if (kinetic_ > 0) return solver_->pass(f, work, then);
+    if (work) parallel_for_pieces({0, geometry_.block().volume}, kChunkSites, components_, work);
   }
   double solve_factor() const { return kinetic_ > 0 ? 1 : 1 / mass2_; }
 
  private:
   const Geometry& geometry_;
+  int components_;
   double kinetic_ = 0;
   double mass2_ = 1;
   std::optional<FourierSolver> solver_;

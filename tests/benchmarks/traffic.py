@@ -29,7 +29,7 @@ COMMON: dict[str, object] = {
 }
 KAPPA = {1: 0.8, 2: 0.34, 3: 0.1923, 4: 0.147}
 RECIPES: dict[str, dict[str, object]] = {
-    "fourier": {"hmc.mass_matrix": "fourier", "hmc.zero_mode": "harmonic"},
+    "fourier": {"hmc.mass_matrix": "fourier", "hmc.zero_mode": "harmonic", "hmc.fourier_mass2": 1e-4},
     "unit": {"hmc.mass_matrix": "identity"},
     "cluster": {"hmc.mass_matrix": "identity", "cluster.updates": 1, "cluster.local_sweeps": 1},
 }

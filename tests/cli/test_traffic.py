@@ -13,9 +13,11 @@ from traffic import Build  # noqa: E402
 @pytest.mark.parametrize(
     "recipe, size, ranks, grid",
     [
-        ("fourier", (50, 12), 3, [3, 1]),  # fewer cache lines of modes than ranks
+        ("fourier", (50, 12), 3, [3, 1]),
         ("fourier", (3, 15, 50), 4, [2, 2]),
-        ("fourier", (2, 5, 40), 5, [1, 5]),  # mirror images on two of four other ranks
+        ("fourier", (2, 5, 40), 5, [1, 5]),
+        ("fourier", (3, 40), 5, [1, 5]),  # fewer slices than ranks
+        ("fourier", (500,), 5, [5, 1]),
         ("cluster", (40, 40), 2, [2, 1]),
         ("unit", (64, 64, 16), 4, [4, 1]),
     ],
@@ -24,9 +26,13 @@ def test_a_trajectory_sends_what_the_model_says(recipe, size, ranks, grid):
     result = Build(Path(BINARY).parent).compare(recipe, size, ranks)
     assert result.grid == grid
     assert result.counted["messages"] == result.messages
-    # The model does not know which modes are their own mirror images.
-    assert result.counted["bytes"] == pytest.approx(result.bytes, rel=0.02 if grid[1] > 1 else 0)
+    assert result.counted["bytes"] == result.bytes
     assert result.counted["collective_bytes"] < 1000
+
+
+def test_modes_that_have_decayed_travel_no_further():
+    two, six = (Build(Path(BINARY).parent).compare("fourier", (128 * ranks, 2048), ranks) for ranks in (2, 6))
+    assert six.counted["bytes"] <= six.bytes < 1.15 * two.counted["bytes"]
 
 
 def test_an_explicit_unit_mass_gets_the_grid_of_least_surface(leapfield):
@@ -41,4 +47,4 @@ def test_memory_of_thin_blocks_is_foreseen(leapfield):
     size = [2, 512, 512]
     keys = {"lattice.size": size, "hmc.mass_matrix": "fourier", "cluster.updates": 0}
     report = leapfield.json("check", leapfield.input("thin", keys))
-    assert report["memory_per_rank"] > 60e6 + 200 * math.prod(size)
+    assert report["memory_per_rank"] > 60e6 + 100 * math.prod(size)

@@ -2,6 +2,7 @@
 #include <rapidcheck.h>
 
 #include "lattice/compensated_sum.hpp"
+#include "lattice/fourier/spectrum.hpp"
 #include "lattice/halo.hpp"
 #include "lattice/input_error.hpp"
 #include "lattice/process_grid.hpp"
@@ -21,7 +22,6 @@ TEST(Block, BlocksOfAnyGridTileTheLattice) {
     std::vector<int> holders(volume_of(size));
     for (int rank = 0; rank < grid[0] * grid[1]; ++rank) {
       const Block block(size, grid, rank);
-      RC_ASSERT(owner(size[0], grid[0], block.origin[0]) == block.position[0]);
       block.for_each_run({0, block.volume}, [&](Range run, Index first) {
         for (Index i = 0; i < run.size(); ++i) ++holders.at(first + i);
       });
@@ -45,6 +45,22 @@ TEST(ProcessGrid, CutsAxis1OnlyWhenSlabsGrowThin) {
   const ProcessGrid large = choose_grid({128, 128, 128, 128}, 4096);
   EXPECT_EQ(large[0] * large[1], 4096);
   EXPECT_LE(large[0], 128);
+}
+
+TEST(Spectrum, HoldsEveryModeOnceAndAtMostASliceMoreThanTheBlock) {
+  EXPECT_TRUE(rc::check([] {
+    const LatticeSize size{*rc::gen::inRange(2, 40), *rc::gen::inRange(2, 40)};
+    const ProcessGrid grid{*rc::gen::inRange<int>(1, size[0] + 1), *rc::gen::inRange<int>(1, size[1] + 1)};
+    Index modes = 0;
+    for (int rank = 0; rank < grid[0] * grid[1]; ++rank) {
+      const Block block(size, grid, rank);
+      const Spectrum spectrum(block);
+      RC_ASSERT(spectrum.values() < block.volume + block.extent[0] + size[1]);
+      RC_ASSERT(spectrum.slices.size() == slices_around_ring(block).at(rank));
+      modes += spectrum.values();
+    }
+    RC_ASSERT(modes == volume_of(size));
+  }));
 }
 
 TEST(ProcessGrid, RefusesRanksThatDoNotFit) {

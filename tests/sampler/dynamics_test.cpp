@@ -152,7 +152,7 @@ TEST(HarmonicSplitting, IsExactForAFreeFieldAtAnyStep) {
 TEST(Metric, DrawsTheEnergyThatItMeasures) {
   for (const double kinetic : {0.0, 0.4}) {
     const Geometry geometry({7, 5, 3}, Communicator::self());
-    Metric metric(geometry);
+    Metric metric(geometry, 3);
     metric.set(kinetic, 0.03);
     Field velocity(geometry, 3);
     const CompensatedSum drawn = metric.draw(velocity, 1, kFirst);

@@ -52,7 +52,7 @@ TEST(DistributedSampler, GivesTheFieldsOfOneRankOnAnyGrid) {
 }
 
 TEST(Sampler, GivesTheSameBitsOnAnyNumberOfThreads) {
-  for (const LatticeSize& size : std::vector<LatticeSize>{{12301}, {111, 113}, {23, 21, 27}}) {
+  for (const LatticeSize& size : std::vector<LatticeSize>{{12301}, {111, 113}, {23, 21, 27}, {73, 9, 26}}) {
     const Geometry geometry(size, Communicator::self());
     for (Recipe recipe : recipes()) {
       recipe.precision = Precision::mixed;

@@ -38,16 +38,6 @@ void note_send(int values, MPI_Datatype type) {
   note(type == MPI_INT32_T || type == MPI_INT64_T ? labels : fields, values, type);
 }
 
-/// An all-to-all is a message to every other rank. Open MPI sends the empty ones too.
-template <class TypeFor>
-void note_all_to_all(const int* counts, const TypeFor& type_for, MPI_Comm ranks) {
-  int size = 0;
-  PMPI_Comm_size(ranks, &size);
-  for (int other = 0; other < size; ++other) {
-    if (other != rank_in(ranks)) note_send(counts[other], type_for(other));
-  }
-}
-
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
@@ -63,16 +53,15 @@ int MPI_Sendrecv(const void* from, int count, MPI_Datatype type, int to, int tag
   return PMPI_Sendrecv(from, count, type, to, tag, into, room, their_type, source, their_tag, ranks, status);
 }
 
-int MPI_Alltoallv(const void* from, const int* counts, const int* starts, MPI_Datatype type, void* into,
-                  const int* their_counts, const int* their_starts, MPI_Datatype their_type, MPI_Comm ranks) {
-  note_all_to_all(counts, [&](int) { return type; }, ranks);
-  return PMPI_Alltoallv(from, counts, starts, type, into, their_counts, their_starts, their_type, ranks);
-}
-
 int MPI_Alltoallw(const void* from, const int* counts, const int* starts, const MPI_Datatype* types,
                   void* into, const int* their_counts, const int* their_starts,
                   const MPI_Datatype* their_types, MPI_Comm ranks) {
-  note_all_to_all(counts, [&](int other) { return types[other]; }, ranks);
+  // A message to every other rank: Open MPI sends the empty ones too.
+  int size = 0;
+  PMPI_Comm_size(ranks, &size);
+  for (int other = 0; other < size; ++other) {
+    if (other != rank_in(ranks)) note_send(counts[other], types[other]);
+  }
   return PMPI_Alltoallw(from, counts, starts, types, into, their_counts, their_starts, their_types, ranks);
 }
 

@@ -42,8 +42,7 @@ std::string ours(const LatticeSize& size, int ranks, ForceKind kind) {
   const Traffic halo = halo_traffic(size, grid);
   return fmt::format(R"({{"grid": [{}, {}], "time": {}, "force": {}, "halo": {}, "draw": {}}})", grid[0],
                      grid[1], modelled_force_time(size, grid, kind),
-                     to_json(kind == ForceKind::solve ? solve_traffic(size, grid, sizeof(float)) : halo),
-                     to_json(halo),
+                     to_json(kind == ForceKind::solve ? solve_traffic(size, grid) : halo), to_json(halo),
                      to_json(kind == ForceKind::solve ? colour_traffic(size, grid) : Traffic{}));
 }
 
