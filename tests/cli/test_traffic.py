@@ -14,7 +14,7 @@ from traffic import Build  # noqa: E402
     "recipe, size, ranks, grid",
     [
         ("fourier", (50, 12), 3, [3, 1]),
-        ("fourier", (3, 15, 50), 4, [2, 2]),
+        ("fourier", (2, 3, 50), 4, [2, 2]),
         ("fourier", (2, 5, 40), 5, [1, 5]),
         ("fourier", (3, 40), 5, [1, 5]),  # fewer slices than ranks
         ("fourier", (500,), 5, [5, 1]),

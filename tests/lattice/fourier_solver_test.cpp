@@ -93,12 +93,12 @@ TEST(DistributedFourierSolver, AgreesWithADenseSolve) {
 // Segments of unequal length, several groups and parts, panels, and modes that leave the ring's later rounds.
 TEST(DistributedFourierSolver, InvertsMOnLatticesOfManyPieces) {
   for (const double mass2 : {0.01, 3.0})
-    expect_inverse({{20001}, {150, 67}, {61, 301}, {51, 17, 19}, {7, 9, 10, 13}, {6, 32, 32, 32}}, mass2);
+    expect_inverse({{20001}, {150, 67}, {61, 301}, {51, 17, 19}, {7, 9, 10, 13}}, mass2);
 }
 
 // Every radix, first and later; large primes; lines that fill no whole vector; and what is left to FFTW.
 TEST(FourierSolver, InvertsMOnEveryKindOfExtent) {
-  std::vector<LatticeSize> sizes{{2, 18, 19, 20}, {2, 289, 3}, {2, 256, 256}};
+  std::vector<LatticeSize> sizes{{2, 18, 19, 20}, {2, 289, 3}, {2, 256, 256}, {2, 32, 32, 32}};
   for (Index extent = 2; extent <= 70; ++extent) sizes.insert(sizes.end(), {{17, extent}, {2, extent, 19}});
   for (const Index extent : {80, 96, 112, 121, 128, 143, 169, 210, 509, 521, 1000})
     sizes.push_back({19, extent});
