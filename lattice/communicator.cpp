@@ -14,14 +14,16 @@ bool started_by_launcher() {
   return std::ranges::any_of(kSetByLaunchers, [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
-/// A lone process needs no network, daemon or GPU discovery, which take ten times its whole start-up.
+/// A lone process needs no network, no daemon and no survey of the hardware, which take many times the rest
+/// of its start-up.
 void skip_discovery() {
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   // Lone processes would all share one, and fail to start when another is just removing it.
   setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
-  setenv("HWLOC_COMPONENTS", "-gl,-opencl", 0);
+  setenv("HWLOC_COMPONENTS", "no_os,stop", 0);
+  setenv("HWLOC_PLUGINS_PATH", "", 0);
 }
 
 void release(const MPI_Comm* owned) {
