@@ -145,17 +145,21 @@ double minimise(const Function& f, double low, double high, int points, double t
 
 /// How far the energy of one state falls when a second is allowed at twice the energy of the first. That is
 /// the threshold of two particles, and stands for all above it: a fit can hide a higher state less well.
-double excited_shift(const FitData& data, double one_state, Index origin) {
-  if (data.size() < 3) return kUnknown;
+double excited_shift(std::span<const Quantity> correlator, const OneState& model, Range range,
+                     double one_state) {
+  const FitData data(correlator, model, range);
+  if (data.size() < 3 || !std::isfinite(one_state)) return kUnknown;
   const auto chi2 = [&](double energy) {
-    const Values ground = data.predict(energy, origin);
-    const Values excited = data.predict(2 * energy, origin);
+    const Values ground = data.predict(energy, range.begin);
+    const Values excited = data.predict(2 * energy, range.begin);
     const Values distinct = without(excited, projection(excited, ground), ground);
     const double amplitude = std::max(0.0, projection(data.measured(), distinct));
-    return chi2_with(without(data.measured(), amplitude, excited), ground);
+    const Values rest = without(data.measured(), amplitude, excited);
+    // A second state that outweighs the first has merely taken its place.
+    return amplitude > projection(rest, ground) ? std::numeric_limits<double>::infinity()
+                                                : chi2_with(rest, ground);
   };
-  // At half the energy, the second state would merely take the place of the first.
-  const double two_states = minimise(chi2, 0.6 * one_state, one_state, 16, 1e-6);
+  const double two_states = minimise(chi2, one_state / 2, one_state, 16, 1e-6);
   return chi2(two_states) < chi2(one_state) ? one_state - two_states : 0;
 }
 
@@ -179,7 +183,6 @@ MassFit fit_range(std::span<const Quantity> correlator, const OneState& model, R
   for (Index i = 0; i < data.size(); ++i) mass.add(data.quantity(i), slope[i] / dot(slope, slope));
 
   fit.mass = estimate(mass.mapped(energy, 1));
-  fit.excited_shift = excited_shift(data, energy, range.begin);
   fit.chi2 = chi2(energy);
   fit.degrees_of_freedom = data.size() - 2;
   if (fit.degrees_of_freedom > 0) fit.q = chi2_tail(fit.chi2, fit.degrees_of_freedom);
@@ -200,7 +203,11 @@ double OneState::shape(double energy, Index time, Index origin) const {
 }
 
 MassFit fit_mass(std::span<const Quantity> correlator, const OneState& model, std::optional<Range> times) {
-  if (times) return fit_range(correlator, model, {times->begin, std::min(times->end, model.last_time() + 1)});
+  if (times) {
+    MassFit fit = fit_range(correlator, model, {times->begin, std::min(times->end, model.last_time() + 1)});
+    fit.excited_shift = excited_shift(correlator, model, fit.times, fit.mass.value);
+    return fit;
+  }
 
   const Index end = end_of_signal(correlator, model) + 1;
   const Index step = std::max<Index>(1, end / 10);
@@ -217,6 +224,9 @@ MassFit fit_mass(std::span<const Quantity> correlator, const OneState& model, st
       std::min({2 * first + step + (first > 0 ? step : 0), std::max(first + 1, end / 2), end - 3});
   if (fit.q >= kAcceptableQ && safe > first) start_at(safe);
   if (fit.q < MassFit::kPoorQ) fit.mass.error *= std::sqrt(fit.chi2 / fit.degrees_of_freedom);
+  // The excited states are best measured where they last showed.
+  fit.excited_shift =
+      excited_shift(correlator, model, {std::max<Index>(0, first - step), end}, fit.mass.value);
   if (std::isfinite(fit.excited_shift)) fit.mass.error = std::hypot(fit.mass.error, fit.excited_shift);
   return fit;
 }

@@ -87,8 +87,8 @@ TEST(MassFit, CoversTheLowestOfTwoStates) {
 // One state seems to fit these correlators, and its statistical error alone covers one truth in six.
 TEST(MassFit, WidensItsErrorForAStateThatHidesAtTwiceTheEnergy) {
   const Pulls pulls = pulls_beside(0.5);
-  EXPECT_GT(pulls.share_within(1), 0.45);
-  EXPECT_GT(pulls.share_within(2), 0.7);
+  EXPECT_GT(pulls.share_within(1), 0.42);
+  EXPECT_GT(pulls.share_within(2), 0.72);
 }
 
 TEST(MassFit, WidensItsErrorWhereNoRangeFits) {

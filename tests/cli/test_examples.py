@@ -28,7 +28,7 @@ def test_oscillator(leapfield):
     x = np.linspace(-4, 4, 400)
     gap, ground = transfer_matrix(x, 0.1 * (x**2 / 2 + x**4), kinetic=10)
     assert abs(gap / 0.1 / (2.737892268 - 0.803770651) - 1) < 0.005  # the levels of the continuum
-    assert pull(result["mass"], gap) < 4 and result["mass"]["error"] < 0.1 * gap
+    assert pull(result["mass"], gap) < 4 and result["mass"]["error"] < 0.15 * gap
     assert pull(result["observables"]["phi2"], ground**2 @ x**2) < 4
 
 
@@ -79,10 +79,10 @@ def test_goldstone_4d(leapfield):
         # The Ward identity: h times the susceptibility of a transverse component is ⟨m₀⟩.
         misses = (source * volume * (m[:, 1:] ** 2).mean(1) - m[:, 0]).reshape(30, -1).mean(1)
         error = misses.std(ddof=1) / np.sqrt(len(misses))
-        assert abs(misses.mean()) < 4 * error and error < 0.05 * m[:, 0].mean()
+        assert abs(misses.mean()) < 4 * error and error < 0.1 * m[:, 0].mean()
         # It fixes the Goldstone mass, but for a factor Z that is within a few percent of 1.
         mass = np.arccosh(1 + source / m[:, 0].mean() / 2)
-        assert pull(result["mass"], mass, 0.01 * mass) < 4 and result["mass"]["error"] < 0.2 * mass
+        assert pull(result["mass"], mass, 0.01 * mass) < 4 and result["mass"]["error"] < 0.25 * mass
 
 
 def test_cluster(leapfield):

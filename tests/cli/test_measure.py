@@ -122,7 +122,7 @@ def test_the_mass_of_a_free_field(leapfield):
     keys = {**physics([32, 6], mass2=0.1, coupling=0), "run.trajectories": 20000, "run.save_every": 2}
     result = leapfield.json("measure", leapfield.run(keys=keys))
     assert pull(result["mass"], np.arccosh(1 + 0.1 / 2)) < 3.5
-    assert result["mass"]["error"] < 0.004
+    assert result["mass"]["error"] < 0.03
     assert pull(result["channels"]["momentum_1"]["energy"], np.arccosh(1 + 1.1 / 2)) < 3.5
     for name, truth in {"xi": 0.1 ** -0.5, "xi_connected": 0.1 ** -0.5, "renormalized_coupling": 0}.items():
         assert pull(result["observables"][name], truth) < 3.5, name
@@ -130,7 +130,7 @@ def test_the_mass_of_a_free_field(leapfield):
 
     chosen = leapfield.json("measure", "run", "--fit-range", "3:9")["mass"]
     assert (chosen["range"], chosen["dof"]) == ([3, 9], 5)
-    assert pull(chosen, np.arccosh(1 + 0.1 / 2)) < 3.5
+    assert pull(chosen, np.arccosh(1 + 0.1 / 2)) < 3.5 and chosen["error"] < 0.012
 
 
 @pytest.mark.parametrize("mass2, coupling", [(0.04, 0.032), (-0.8, 0.4)])

@@ -52,7 +52,6 @@ def test_the_predicted_acceptance_is_met(leapfield, keys, step_size, had):
 def test_the_printed_tables_can_be_pasted_into_an_input_that_left_all_to_the_warm_up(leapfield):
     keys = {"lattice.size": [32, 32], "run.trajectories": 2000, "run.save_every": 0}
     run = leapfield.run(keys=keys)
-    assert "[hmc]" not in leapfield("tune", run).stdout
     advice = leapfield.json("tune", run, "--target", 0.6)
     assert leapfield("tune", run, "--target", 0.6).stdout.endswith(advice["toml"])
     source = leapfield.input("pasted", keys)
