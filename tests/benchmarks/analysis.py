@@ -15,14 +15,14 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-from chains import cases
+from chains import few
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 import recompute  # noqa: E402
 
 MASS2, COUPLING = -0.2, 0.5
-ROWS = cases((10 ** 5, 10 ** 6, 10 ** 7), 1)
-RUNS = {**dict(cases([("16x16", ([16, 16], 100_000, 1)), ("64x64x64", ([64, 64, 64], 500, 1))], 1)),
+ROWS = few((10 ** 5, 10 ** 6, 10 ** 7), 1)
+RUNS = {**dict(few([("16x16", ([16, 16], 100_000, 1)), ("64x64x64", ([64, 64, 64], 500, 1))], 1)),
         **{f"rows{rows}": ([4, 4], rows, 0) for rows in ROWS}}
 BATCH_VALUES = 1 << 17  # numpy is fastest with batches that stay in the cache
 
@@ -62,7 +62,7 @@ def numpy_measure(run, size):
 
 def best_of_three(work):
     seconds = []
-    for _ in cases(range(3), 1):
+    for _ in few(range(3), 1):
         start = time.perf_counter()
         result = work()
         seconds.append(time.perf_counter() - start)

@@ -24,8 +24,9 @@ Keys = dict[str, Any]
 T = TypeVar("T")
 
 
-def cases(every: Iterable[T], few: int = 2) -> list[T]:
-    return list(every)[:few if QUICK else None]
+def few(every: Iterable[T], count: int = 2) -> list[T]:
+    """All of them, or in the short form only the first."""
+    return list(every)[:count if QUICK else None]
 
 
 def phi4(size: list[int], mass2: float, coupling: float, components: int = 1) -> Keys:

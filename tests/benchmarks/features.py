@@ -1,10 +1,10 @@
 #!/usr/bin/python3
 """Times every feature through the program, beside FFTW's real round trip and a copy of the field.
 
-    cmake --build build --target leapfield limits_benchmark
     tests/benchmarks/features.py [GROUP...]
 
-Prints Markdown tables; all groups together take a few minutes. LEAPFIELD names another program.
+Needs a build with -DLEAPFIELD_TESTS=ON. Prints Markdown tables; all groups together take a few minutes.
+LEAPFIELD names another program.
 """
 import argparse
 import functools
@@ -22,11 +22,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import h5py
-from chains import BINARY, ROOT, Keys, hopping, phi4
+from chains import BINARY, QUICK, Keys, few, hopping, phi4
 
-LIMITS = os.environ.get("LEAPFIELD_LIMITS", str(ROOT / "build/tests/benchmarks/limits_benchmark"))
+LIMITS = Path(BINARY).parent / "tests/benchmarks/limits_benchmark"
 MPIEXEC = os.environ.get("LEAPFIELD_MPIEXEC", "mpirun")
-ROUNDS = 6
+ROUNDS = 1 if QUICK else 6
 SITE_FORCES = 3e7  # in a round: less than a tenth of a second
 
 # Trajectories of 20 steps, so short that all are accepted.
@@ -76,7 +76,7 @@ class Run:
     made: int = 0
 
     def extend(self, trajectories: int, ranks: int = 1, threads: int = 1) -> Usage:
-        self.made += trajectories
+        self.made += min(trajectories, 20) if QUICK else trajectories
         return execute("run", self.source, "--output", self.folder, "--set", f"run.trajectories={self.made}",
                        "--json", ranks=ranks, threads=threads)
 
@@ -92,6 +92,8 @@ class Run:
 
 @contextmanager
 def new_run(keys: Keys) -> Iterator[Run]:
+    if QUICK:
+        keys = keys | {"lattice.size": [4] * len(keys["lattice.size"])}
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "input.toml")
         settings = {"run.seed": 1, "run.save_every": 0, **keys}
@@ -127,11 +129,13 @@ def table(title: str, *columns: str) -> None:
 
 
 def row(name: str, size: list[int], *figures: float) -> None:
-    print(f"| {name} | {' | '.join(f'{figure:.2f}' for figure in [*figures, *limits(*size)])} |", flush=True)
+    bounds = limits(*([4] if QUICK else size))
+    print(f"| {name} | {' | '.join(f'{figure:.2f}' for figure in [*figures, *bounds])} |", flush=True)
 
 
 def force_table(title: str, heading: str, cases: dict[str, Keys]) -> None:
     table(title, heading, "identity", "fourier")
+    cases = dict(few(cases.items(), 1))
     times = trajectory_times([mass | keys for keys in cases.values() for mass in (PLAIN, FOURIER)])
     for (name, keys), plain, fourier in zip(cases.items(), times[::2], times[1::2]):
         row(name, keys["lattice.size"], plain[0] / plain[1], fourier[0] / fourier[1])
@@ -169,7 +173,7 @@ def critical(size: list[int], updates: int, sweeps: int) -> Keys:
 
 def updates() -> None:
     table("ns a site near the critical point", "lattice", "a sweep and a cluster update", "a further sweep")
-    sizes = [[128, 128], CUBE, [27, 27, 27], [16, 16, 16, 16]]
+    sizes = few([[128, 128], CUBE, [27, 27, 27], [16, 16, 16, 16]], 1)
     times = [spent for spent, _ in trajectory_times(
         [critical(size, *counts) for size in sizes for counts in ((0, 0), (8, 1), (8, 4))], 1.5e6)]
     for size, neither, once, four_times in zip(sizes, times[::3], times[1::3], times[2::3]):
@@ -198,18 +202,18 @@ def parallel() -> None:
     size = [64, 64, 64]
     table(f"Two cores at {name_of(size)}, medians of five rounds", "chain", "ns a site and trajectory",
           "gain of 2 ranks", "of 2 threads", "of 2 separate runs")
-    for name, keys in {"identity": weak(size) | PLAIN, "fourier": weak(size) | FOURIER,
-                       "8 sweeps and cluster updates": critical(size, 8, 1)}.items():
+    for name, keys in few({"identity": weak(size) | PLAIN, "fourier": weak(size) | FOURIER,
+                           "8 sweeps and cluster updates": critical(size, 8, 1)}.items(), 1):
         with new_run(keys) as run, new_run(keys) as twin:
             run.extend(1)
             twin.extend(1)
-            rounds = [gains(run, twin) for _ in range(5)]
+            rounds = [gains(run, twin) for _ in few(range(5), 1)]
         row(name, size, *(statistics.median(column) for column in zip(*rounds)))
 
 
 def commands() -> None:
     table("Commands, start-up included", "command", "ms", "ns a stored value")
-    for size, count in ([16, 16], 20_000), ([64, 64, 64], 50):
+    for size, count in few([([16, 16], 20_000), ([64, 64, 64], 50)], 1):
         keys = weak(size) | FOURIER | {"hmc.steps": 2, "hmc.step_size": 0.5}
         with new_run(keys) as bare, new_run(keys | {"run.save_every": 1}) as run:
             seconds = {"run, saving nothing": bare.extend(count).seconds,
@@ -221,7 +225,7 @@ def commands() -> None:
                 row(f"{name}: {count} of {name_of(size)}", size, 1e3 * spent,
                     1e9 * spent / count / run.values)
     with new_run(weak([8, 8]) | {"run.trajectories": 1}) as run:
-        quickest = min(execute("check", run.source).seconds for _ in range(10))
+        quickest = min(execute("check", run.source).seconds for _ in few(range(10)))
     print(f"\nStart-up (`check` at 8^2): {1e3 * quickest:.0f} ms")
 
 

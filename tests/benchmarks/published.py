@@ -7,7 +7,7 @@ import math
 import sys
 from dataclasses import dataclass
 
-from chains import Keys, cases, hopping, phi4, sample
+from chains import Keys, few, hopping, phi4, sample
 
 
 @dataclass
@@ -62,7 +62,7 @@ def with_error(value: float, error: float) -> str:
 
 
 if __name__ == "__main__":
-    for label in sys.argv[1:] or cases(ENSEMBLES, 1):
+    for label in sys.argv[1:] or few(ENSEMBLES, 1):
         for row in compare(ENSEMBLES[label], {}):
             print(f"| {label} | `{row.observable}` | {with_error(*row.published)} | {with_error(*row.found)} "
                   f"| {row.pull:+.1f} |", flush=True)

@@ -6,7 +6,7 @@
 import sys
 from collections.abc import Callable
 
-from chains import ROOT, Curves, Keys, cases, exponent, hopping, phi4, plot, sample
+from chains import ROOT, Curves, Keys, exponent, few, hopping, phi4, plot, sample
 
 STUDIES: dict[str, tuple[Callable[[int], Keys], tuple[int, ...]]] = {
     "2d": (lambda extent: phi4([extent] * 2, -0.72, 0.5), (8, 16, 32, 64)),
@@ -24,7 +24,7 @@ def study(name: str) -> None:
     taus: Curves = {method: [] for method in METHODS}
     times: Curves = {method: [] for method in METHODS}
     for method, keys in METHODS.items():
-        for extent in cases(extents if keys else (*extents, 2 * extents[-1])):
+        for extent in few(extents if keys else (*extents, 2 * extents[-1])):
             chain = sample({**point(extent), **keys}, 20000 if extent <= extents[1] else 4000, 300, 250000)
             taus[method].append((extent, chain.tau))
             times[method].append((extent, chain.seconds_per_sample * 1e3))
@@ -36,5 +36,5 @@ def study(name: str) -> None:
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or cases(STUDIES, 1):
+    for chosen in sys.argv[1:] or few(STUDIES, 1):
         study(chosen)

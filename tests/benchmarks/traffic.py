@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import h5py
+from chains import few
 
 Size = tuple[int, ...]
 
@@ -110,7 +111,7 @@ def counts(build: Build) -> None:
     cases: list[tuple[str, Size, int]] = [(recipe, (32, 32, 32), ranks)
                                           for recipe in RECIPES for ranks in (2, 8, 32)]
     cases += [("fourier", (16, 16, 16, 16), 16), ("fourier", (15, 21, 10), 6), ("fourier", (128, 128), 8)]
-    for recipe, size, ranks in cases:
+    for recipe, size, ranks in few(cases, 1):
         result = build.compare(recipe, size, ranks)
         seen = result.counted
         row(recipe, name_of(size), ranks, name_of(result.grid), f"{seen['messages']:g}",
@@ -120,7 +121,7 @@ def counts(build: Build) -> None:
 
 def growth(build: Build) -> None:
     head("lattice", "ranks", "grid", "messages", "kB", "largest message, kB", "peak memory, MB")
-    for ranks in (2, 4, 8, 16, 32):
+    for ranks in few((2, 4, 8, 16, 32), 1):
         size = (32 * ranks, 64, 64)
         result = build.compare("fourier", size, ranks)
         seen = result.counted

@@ -8,7 +8,7 @@ import math
 import statistics
 import sys
 
-from chains import SLOW_OBSERVABLES, Chain, Keys, cases, hopping, phi4, sample
+from chains import SLOW_OBSERVABLES, Chain, Keys, few, hopping, phi4, sample
 
 # None of these was used in fitting the tuner's rules.
 POINTS = {
@@ -56,13 +56,13 @@ def compare(name: str, point: Keys) -> float:
     reference = sample(point, 4000)
 
     def ranked(grid: list[Keys]) -> list[Keys]:
-        return sorted(cases(grid), key=lambda keys: cost(sample({**point, **keys}, 2000), reference))
+        return sorted(few(grid), key=lambda keys: cost(sample({**point, **keys}, 2000), reference))
 
     coarse = ranked(coarse_grid(point))
     # The least of many noisy costs is too low, so the finalists are measured afresh, in turn.
     finalists = [{}, *coarse[:2], ranked(step_grid(coarse[0]))[0]]
     rounds = [[sample({**point, **keys, "run.seed": seed}, 5000) for keys in finalists]
-              for seed in cases((2, 3, 4), 1)]
+              for seed in few((2, 3, 4), 1)]
     automatic, *others = (statistics.mean(cost(chain, reference) for chain in runs) for runs in zip(*rounds))
     best = min(others)
     warmup = max(reference.warmup_trajectories, reference.warmup_forces / reference.forces)
@@ -73,5 +73,5 @@ def compare(name: str, point: Keys) -> float:
 
 
 if __name__ == "__main__":
-    ratios = [compare(name, POINTS[name]) for name in sys.argv[1:] or cases(POINTS, 1)]
+    ratios = [compare(name, POINTS[name]) for name in sys.argv[1:] or few(POINTS, 1)]
     print(f"geometric mean {statistics.geometric_mean(ratios):.2f}, worst {max(ratios):.2f}")

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """The step size and the cost of an independent sample against the volume. Draws docs/figures/volume.svg."""
 import numpy as np
-from chains import ROOT, Curves, Keys, cases, exponent, phi4, plot, sample
+from chains import ROOT, Curves, Keys, exponent, few, phi4, plot, sample
 
 MASS2, COUPLING = 0.3, 0.5
 PLAIN: Keys = {"hmc.mass_matrix": "identity", "hmc.integrator": "leapfrog", "cluster.updates": 0}
@@ -38,10 +38,10 @@ def random_walk_cost(extent: int, chains: int = 48) -> float:
 
 
 def main() -> None:
-    costs: Curves = {"random walk": [(L * L, L * L * random_walk_cost(L)) for L in cases((2, 4, 6, 8, 10))]}
+    costs: Curves = {"random walk": [(L * L, L * L * random_walk_cost(L)) for L in few((2, 4, 6, 8, 10))]}
     steps: Curves = {"plain HMC": []}
     for name, method in METHODS.items():
-        for extent in cases((8, 16, 32, 64, 128)):
+        for extent in few((8, 16, 32, 64, 128)):
             chain = sample({**phi4([extent, extent], MASS2, COUPLING), **method}, 1000, 300, 32000)
             costs.setdefault(name, []).append((extent**2, extent**2 * 2 * chain.tau * chain.forces))
             if name in steps:

@@ -53,8 +53,6 @@ class Reader:
                                 stdout=subprocess.PIPE, stderr=subprocess.PIPE))
 
     def command(self, text):
-        if text.startswith("cmake --build build --target"):
-            pytest.skip("the tests' own build makes every target")
         if not RUNNABLE.match(text):
             assert re.search(rf"(?<!\S){re.escape(text)}(?!\S)", CI_SCRIPTS), f"nothing runs: {text}"
             return
@@ -62,8 +60,6 @@ class Reader:
         if text.startswith("tests/"):
             assert os.access(ROOT / text.split()[0], os.X_OK), f"not executable: {text}"
             text = f"{shlex.quote(sys.executable)} {text}"
-        if "features.py" in text or "traffic.py" in text:
-            pytest.skip("this benchmark has no short form")
         if text not in self.done:
             self.execute(["bash", "-c", text])
             self.done.add(text)
