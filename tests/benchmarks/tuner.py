@@ -60,7 +60,7 @@ def compare(name: str, point: Keys) -> float:
 
     coarse = ranked(coarse_grid(point))
     # The least of many noisy costs is too low, so the finalists are measured afresh, in turn.
-    finalists = [{}, *coarse[:2], ranked(step_grid(coarse[0]))[0]]
+    finalists: list[Keys] = [{}, *coarse[:2], ranked(step_grid(coarse[0]))[0]]
     rounds = [[sample({**point, **keys, "run.seed": seed}, 5000) for keys in finalists]
               for seed in few((2, 3, 4), 1)]
     automatic, *others = (statistics.mean(cost(chain, reference) for chain in runs) for runs in zip(*rounds))
