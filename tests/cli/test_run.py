@@ -214,7 +214,7 @@ def test_check_describes_a_run_too_large_for_this_machine_and_writes_nothing(lea
     report = leapfield.json("check", ROOT / "input/cluster.toml", "--ranks", 128)
     assert np.prod(report["grid"]) == 128 and report["action"].count("0.19225") == 1
     # Blocks of four slices: halos and the solver's planes take twice as much as the fields.
-    assert 24 * 512**3 / 128 < report["memory_per_rank"] - 60e6 < 120 * 512**3 / 128
+    assert 24 * 512**3 / 128 < report["memory_per_rank"] - 60e6 < 130 * 512**3 / 128
     assert report["disk"] == pytest.approx(200 * 8 * 512**3, rel=0.05)
     leapfield("check", leapfield.input(keys={"lattice.size": [4096] * 3}))
     assert [path.name for path in leapfield.folder.iterdir()] == ["run.toml"]

@@ -1,5 +1,4 @@
 """The cost model that chooses the process grid says what the program really sends."""
-import math
 import sys
 from pathlib import Path
 
@@ -43,8 +42,10 @@ def test_an_explicit_unit_mass_gets_the_grid_of_least_surface(leapfield):
 
 
 def test_memory_of_thin_blocks_is_foreseen(leapfield):
-    """With two slices, the solver's tables for each mode outweigh the fields."""
-    size = [2, 512, 512]
-    keys = {"lattice.size": size, "hmc.mass_matrix": "fourier", "cluster.updates": 0}
-    report = leapfield.json("check", leapfield.input("thin", keys))
-    assert report["memory_per_rank"] > 60e6 + 100 * math.prod(size)
+    """With two slices on a rank, halos and the solver's tables for each mode outweigh the fields."""
+    size = (6, 512, 1024)
+    peak = Build(Path(BINARY).parent).compare("fourier", size, 3)
+    keys = {"lattice.size": size, "hmc.mass_matrix": "fourier", "hmc.integrator": "leapfrog", "cluster.updates": 0}
+    report = leapfield.json("check", leapfield.input("thin", keys), "--ranks", 3)
+    assert report["grid"] == peak.grid
+    assert report["memory_per_rank"] == pytest.approx(peak.counted["memory"], rel=0.2)
