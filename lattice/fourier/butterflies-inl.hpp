@@ -10,6 +10,7 @@
 #include <numbers>
 #include <utility>
 
+#include "lattice/range.hpp"
 #include "lattice/simd.hpp"
 
 #include <hwy/highway.h>
@@ -18,21 +19,51 @@ HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// All work in place. Once their loops are unrolled, the cosines and sines are constants.
+/// Vectors in memory, `step` reals apart.
+template <class Real>
+struct Vectors {
+  using Tag = hn::ScalableTag<Real>;
+
+  Real* at;
+  Index step;
+
+  /// Every `apart`-th from number `first` on.
+  HWY_INLINE Vectors from(Index first, Index apart = 1) const {
+    Real* start = at + first * step;
+    asm("" : "+r"(start));  // Or the compiler keeps every multiple of the step, and runs out of registers.
+    return {start, apart * step};
+  }
+
+  /// Returns where the first is, and drops it.
+  HWY_INLINE Real* next() { return std::exchange(at, from(1).at); }
+
+  template <int kCount>
+  HWY_INLINE void load(hn::Vec<Tag>* x) {
+    HWY_UNROLL(32)
+    for (int j = 0; j < kCount; ++j) x[j] = hn::LoadU(Tag(), next());
+  }
+  template <int kCount>
+  HWY_INLINE void store(const hn::Vec<Tag>* x) {
+    HWY_UNROLL(32)
+    for (int j = 0; j < kCount; ++j) hn::StoreU(x[j], Tag(), next());
+  }
+};
+
+/// Once their loops are unrolled, the cosines and sines are constants.
 template <class Real>
 struct Butterflies {
   using Tag = hn::ScalableTag<Real>;
   using Vector = hn::Vec<Tag>;
   static constexpr int kLanes = hn::MaxLanes(Tag());
 
+  /// Loads each input as late as it can, to leave it no time to be spilt.
   template <int kRadix>
-  static HWY_INLINE void hartley(Vector* x) {
+  static HWY_INLINE void hartley(Vectors<Real> in, Vector* x) {
     constexpr int kHalf = kRadix / 2;
     if constexpr (kRadix % 2 == 0) {
       Vector even[kHalf], odd[kHalf];
-      deal<kHalf>(x, even, odd);
-      hartley<kHalf>(even);
-      hartley<kHalf>(odd);
+      hartley<kHalf>(in.from(0, 2), even);
+      hartley<kHalf>(in.from(1, 2), odd);
       HWY_UNROLL(16)
       for (int k = 0; k < kHalf; ++k) {
         if (4 * k % kRadix == 0) {
@@ -44,6 +75,7 @@ struct Butterflies {
       }
     } else {
       Vector evens[kHalf + 1], odds[kHalf + 1];
+      in.template load<kRadix>(x);
       fold<kRadix>(x, evens, odds);
       x[0] = evens[0];
       HWY_UNROLL(8)
@@ -51,7 +83,7 @@ struct Butterflies {
     }
   }
 
-  /// With exp(−2πi jk/radix).
+  /// In place, with exp(−2πi jk/radix).
   template <int kRadix>
   static HWY_INLINE void fourier(Vector* re, Vector* im) {
     constexpr int kHalf = kRadix / 2;

@@ -67,7 +67,12 @@ class Lanes {
   HWY_INLINE void recur(Vector* x, Gain gain, Value* f, Index pitch, Index count) const {
     const auto term = [&](Index t, int j) HWY_ATTR __attribute__((always_inline)) {
       Vector value = hn::LoadU(Tag(), f + t * pitch + j * kLanes);
-      if constexpr (!std::is_null_pointer_v<Gain>) value *= gain[j];
+      if constexpr (!std::is_null_pointer_v<Gain>) {
+        // This is the first touch of a pass, and too many slices are read at once for the processor to
+        // foresee.
+        if (kVectors > 1) __builtin_prefetch(f + t * pitch + (j + 2 * kVectors) * kLanes, 0, 2);
+        value *= gain[j];
+      }
       return value;
     };
     const auto keep = [&](Vector value, Index t, int j) HWY_ATTR __attribute__((always_inline)) {

@@ -12,38 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
 
-/// Vectors in memory, `step` reals apart.
-template <class Real>
-struct Vectors {
-  using Tag = hn::ScalableTag<Real>;
-
-  Real* at;
-  Index step;
-
-  /// Every `apart`-th from number `first` on.
-  HWY_INLINE Vectors from(Index first, Index apart = 1) const { return {at + first * step, apart * step}; }
-
-  /// Returns where the first is, and drops it.
-  HWY_INLINE Real* next() {
-    Real* const first = at;
-    at += step;
-    // Or the compiler keeps every multiple of the step, and runs out of registers.
-    asm("" : "+r"(at));
-    return first;
-  }
-
-  template <int kCount>
-  HWY_INLINE void load(hn::Vec<Tag>* x) {
-    HWY_UNROLL(32)
-    for (int j = 0; j < kCount; ++j) x[j] = hn::LoadU(Tag(), next());
-  }
-  template <int kCount>
-  HWY_INLINE void store(const hn::Vec<Tag>* x) {
-    HWY_UNROLL(32)
-    for (int j = 0; j < kCount; ++j) hn::StoreU(x[j], Tag(), next());
-  }
-};
-
 template <class Real>
 class Stages {
  public:
@@ -70,8 +38,7 @@ class Stages {
   template <int kRadix>
   static HWY_INLINE void hartley(Vectors<Real> in, Vectors<Real> out) {
     Vector x[kRadix];
-    in.template load<kRadix>(x);
-    Butterflies<Real>::template hartley<kRadix>(x);
+    Butterflies<Real>::template hartley<kRadix>(in, x);
     out.template store<kRadix>(x);
   }
 
