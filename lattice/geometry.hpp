@@ -35,6 +35,8 @@ struct Chunk {
   bool needs_halo;
 };
 
+using ChunkList = std::span<const Chunk* const>;
+
 /// Must outlive the fields made on it.
 class Geometry {
  public:
@@ -63,9 +65,7 @@ class Geometry {
   /// Every local site once, in order.
   std::span<const Chunk> chunks() const { return chunks_; }
   /// The chunks that need the halo, or those that do not, in an order that keeps their neighbours in cache.
-  std::span<const Chunk* const> stencil_order(bool needs_halo) const {
-    return stencil_order_[needs_halo ? 1 : 0];
-  }
+  ChunkList stencil_order(bool needs_halo) const { return stencil_order_[needs_halo ? 1 : 0]; }
 
  private:
   Patch make_patch(Index offset, Index rows, Index length) const;

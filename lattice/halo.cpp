@@ -25,6 +25,13 @@ HaloExchange::HaloExchange(Field& field) {
   }
 }
 
+void HaloExchange::make_progress() {
+  int done = 0;
+  // The first call may only match the messages.
+  for (int call = 0; call < 2 && done == 0; ++call)
+    MPI_Testall(pending_, requests_.data(), &done, MPI_STATUSES_IGNORE);
+}
+
 HaloExchange::~HaloExchange() {
   if (pending_ > 0) MPI_Waitall(pending_, requests_.data(), MPI_STATUSES_IGNORE);
 }

@@ -7,14 +7,18 @@
 
 namespace leapfield {
 
-/// Starts the exchange when made and completes it when destroyed. In between, the field may be read,
-/// except for its halo, but not written. Collective.
+/// Starts the exchange when made and completes it when destroyed. In between, the halo may not be read,
+/// nor the sites beside it written. Collective.
 class HaloExchange {
  public:
   explicit HaloExchange(Field& field);
   ~HaloExchange();
   HaloExchange(const HaloExchange&) = delete;
   HaloExchange& operator=(const HaloExchange&) = delete;
+
+  /// MPI moves a large message only during calls on both sides. One call halfway through other work lets it
+  /// arrive, so that neither rank waits for the other at the end.
+  void make_progress();
 
  private:
   std::array<MPI_Request, 4 * kCutAxes> requests_{};

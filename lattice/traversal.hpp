@@ -14,21 +14,30 @@ void for_each_chunk(const Field& field, const Work& work) {
                [&](Index i) { work(chunks[i]); });
 }
 
-/// The same for work that reads neighbours in `field`, and does not write to it. The halo travels while
-/// the chunks that do not need it are worked on. Collective.
+/// Calls `visit(chunks)` on lists that have every chunk once, for work that reads neighbours in `field`. The
+/// halo travels while the chunks that do not need it are visited. Collective.
+template <class Visit>
+void visit_with_halo(Field& field, const Visit& visit) {
+  const ChunkList inner = field.geometry().stencil_order(false);
+  const ChunkList outer = field.geometry().stencil_order(true);
+  if (outer.empty()) return visit(inner);
+  {
+    HaloExchange exchange(field);
+    visit(inner.first(inner.size() / 2));
+    exchange.make_progress();
+    visit(inner.subspan(inner.size() / 2));
+  }
+  visit(outer);
+}
+
+/// Calls `work(chunk)` for them all, on all threads.
 template <class Work>
 void for_each_chunk_with_halo(Field& field, const Work& work) {
-  const auto visit = [&](bool needs_halo) {
-    const std::span<const Chunk* const> order = field.geometry().stencil_order(needs_halo);
-    if (order.empty()) return;
-    parallel_for(std::ssize(order), std::ssize(order) * order[0]->sites.size() * field.components(),
-                 [&](Index i) { work(*order[i]); });
-  };
-  {
-    const HaloExchange exchange(field);
-    visit(false);
-  }
-  visit(true);
+  visit_with_halo(field, [&](ChunkList chunks) {
+    if (chunks.empty()) return;
+    parallel_for(std::ssize(chunks), std::ssize(chunks) * chunks[0]->sites.size() * field.components(),
+                 [&](Index i) { work(*chunks[i]); });
+  });
 }
 
 /// One or the other.

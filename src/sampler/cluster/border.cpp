@@ -127,11 +127,13 @@ void Border::join(const Bonds& bonds, Forest& forest, std::uint8_t* coins) {
   exchanges_ = 0;
   find_links(bonds);
   find_pieces(forest, coins);
+  // Each of two ranks hears of every piece in one exchange.
+  const Communicator& ranks = geometry_->communicator();
+  const bool takes_rounds = ranks.size() > 2;
+  if (takes_rounds) pieces_.hear_own_labels();
   gather_news();
   exchange_news();
-  // Each of two ranks has now heard of every piece.
-  const Communicator& ranks = geometry_->communicator();
-  while (ranks.size() > 2 && ranks.any(gather_news())) exchange_news();
+  while (takes_rounds && ranks.any(gather_news())) exchange_news();
   for (const Piece& piece : pieces()) coins[piece.root] = piece.label & 1;
 }
 

@@ -158,13 +158,6 @@ HWY_EXPORT(project);
 HWY_EXPORT(draw_piece);
 HWY_EXPORT(reflect_sites);
 
-template <class Work>
-void for_each_piece(Index sites, Index values, const Work& work) {
-  parallel_for(divide_up(sites, kPieceSites), values, [&](Index piece) {
-    work(Range{piece * kPieceSites, std::min(sites, (piece + 1) * kPieceSites)});
-  });
-}
-
 }  // namespace
 
 Embedding::Embedding(const Action& action, RandomKey key, Trajectory trajectory, int round)
@@ -187,11 +180,17 @@ void Embedding::draw_bonds(Field& phi, float* scratch, Bonds& bonds) const {
   const double to_ghost = 2 * source_ * direction_[0];
   // Scaled, the spins' products are the exponents, and fit a float in whatever units the field is given.
   const double scale = kinetic_ > 0 ? std::sqrt(2 * kinetic_) : std::abs(to_ghost);
-  exchange_halo(phi);
-  for_each_piece(geometry.sites_with_halo(), volume * phi.components(), [&](Range sites) {
-    HWY_DYNAMIC_DISPATCH(project)(phi.sites(sites), direction_.data(), scale, scratch + sites.begin);
-  });
-  for_each_piece(volume, volume * geometry.dimensions(), [&](Range sites) {
+  const auto find_spins = [&](Range all) {
+    parallel_for_pieces(all, kPieceSites, phi.components(), [&](Range sites) {
+      HWY_DYNAMIC_DISPATCH(project)(phi.sites(sites), direction_.data(), scale, scratch + sites.begin);
+    });
+  };
+  {
+    const HaloExchange exchange(phi);
+    find_spins({0, volume});
+  }
+  if (const Index end = geometry.sites_with_halo(); end > volume) find_spins({volume, end});
+  parallel_for_pieces({0, volume}, kPieceSites, geometry.dimensions(), [&](Range sites) {
     alignas(kCacheLine) std::array<float, kPieceSites> buffer;
     const Index padded = round_up(sites.size(), kWordSites);
     std::fill(buffer.begin() + sites.size(), buffer.begin() + padded, 0.0F);

@@ -11,6 +11,9 @@ Node Pieces::add(Node root, Index label) {
 void Pieces::start_listening(Index links) {
   heard_.resize(std::bit_ceil(2 * (links + pieces_.size() + 1)));
   forget();
+}
+
+void Pieces::hear_own_labels() {
   for (Node piece = 0; piece < std::ssize(pieces_); ++piece) hear(piece, pieces_[piece].label);
 }
 

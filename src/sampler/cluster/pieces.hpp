@@ -28,6 +28,8 @@ class Pieces {
 
   /// `piece` is in the cluster that has had this label.
   void hear(Node piece, Index label);
+  /// Needed only if they can come back, which takes a second exchange.
+  void hear_own_labels();
   /// Gives every piece the lowest label known for its cluster.
   void settle();
 

@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "lattice/halo.hpp"
-#include "lattice/threads.hpp"
+#include "lattice/traversal.hpp"
 #include "sampler/local/packing.hpp"
 
 namespace leapfield {
@@ -48,12 +47,13 @@ double LocalSweep::sweep(Field& phi, const SweepShape& shape, RandomKey key, Tra
     return accepted;
   };
   for (int colour = 0; colour < colouring_.colours(); ++colour) {
-    exchange_halo(phi);
-    parallel_for(workers, values, [&](Index number) {
-      Worker& worker = workers_[number];
-      const Range mine = share(std::ssize(chunks), workers, number);
-      for (Index chunk = mine.begin; chunk < mine.end; ++chunk)
-        worker.accepted += move(worker.batch, chunk, colour);
+    visit_with_halo(phi, [&](ChunkList visited) {
+      parallel_for(workers, values * std::ssize(visited) / std::ssize(chunks), [&](Index number) {
+        Worker& worker = workers_[number];
+        const Range mine = share(std::ssize(visited), workers, number);
+        for (const Chunk* chunk : visited.subspan(mine.begin, mine.size()))
+          worker.accepted += move(worker.batch, chunk - chunks.data(), colour);
+      });
     });
   }
   Index accepted = 0;
