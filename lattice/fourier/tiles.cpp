@@ -38,13 +38,21 @@ class Tiles {
         panel_(plan.panel),
         copy_{work + plan.extent * kLanes, kLanes} {}
 
+  /// A masked store would hold up the loads that overlap its whole vector.
+  static HWY_INLINE void store_first(Vector values, Index count, Real* to) {
+    const hn::Half<Tag> half;
+    if (count == kLanes) return hn::StoreU(values, Tag(), to);
+    if (2 * count == kLanes) return hn::StoreU(hn::LowerHalf(half, values), half, to);
+    hn::BlendedStore(values, hn::FirstN(Tag(), count), Tag(), to);
+  }
+
   /// For lines that lie side by side, as they do in a tile. Lanes without a line carry rubbish.
   HWY_INLINE void across_rows(Real* box) const {
     const Index rest = stride_ % kLanes;
     if (const Vectors<Real> last{box + stride_ - rest, stride_}; rest > 0) {
       stages_(last, copy_);
       for (Index k = 0; k < extent_; ++k)
-        hn::BlendedStore(hn::Load(Tag(), copy_.from(k).at), hn::FirstN(Tag(), rest), Tag(), last.from(k).at);
+        store_first(hn::Load(Tag(), copy_.from(k).at), rest, last.from(k).at);
     }
     for (Real* lines = box; lines < box + stride_ - rest; lines += kLanes)
       stages_({lines, stride_}, {lines, stride_});
@@ -80,8 +88,7 @@ class Tiles {
     HWY_UNROLL(16)
     for (Index i = 0; i < kLanes; ++i) {
       if (i >= columns) return;
-      stored == kLanes ? hn::StoreU(square[i], Tag(), out.next())
-                       : hn::BlendedStore(square[i], hn::FirstN(Tag(), stored), Tag(), out.next());
+      store_first(square[i], stored, out.next());
     }
   }
 
@@ -102,8 +109,13 @@ class Tiles {
   HWY_INLINE void along_rows(Real* rows, Index lines) const {
     for (; lines > 0; lines -= kLanes, rows += kLanes * extent_) {
       // With constants, the tests for missing lines and places vanish.
-      lines >= kLanes&& extent_ >= kLanes ? transform_rows(rows, kLanes, kLanes)
-                                          : transform_rows(rows, lines, std::min(extent_, kLanes));
+      if (lines >= kLanes && extent_ >= kLanes) {
+        transform_rows(rows, kLanes, kLanes);
+      } else if (2 * extent_ == kLanes) {
+        transform_rows(rows, lines, kLanes / 2);
+      } else {
+        transform_rows(rows, lines, std::min(extent_, kLanes));
+      }
     }
   }
 

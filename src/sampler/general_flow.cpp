@@ -160,8 +160,8 @@ class GeneralFlow final : public Flow {
   Move move_for(const Stage& stage, Means& means) const {
     Move move{.kick = -stage.kick * metric_.solve_factor(), .phi_velocity = stage.drift};
     if (!turns_) return move;
-    move.diagonal = std::cos(stage.drift);
-    move.phi_velocity = std::sin(stage.drift);
+    move.diagonal = turn_.cosine;
+    move.phi_velocity = turn_.sine;
     move.velocity_phi = -move.phi_velocity;
     if (!mean_drifts_) return move;
     move.kick_shift = -stage.kick * (means.phi + means.offset);
@@ -174,6 +174,7 @@ class GeneralFlow final : public Flow {
 
   /// Kicks, drifts and solves for the next force.
   void advance(const Stage& stage, const Field& from, Field& phi, Field& velocity) {
+    if (stage.drift != turn_.angle) turn_ = {stage.drift, std::cos(stage.drift), std::sin(stage.drift)};
     for (int a = 0; a < phi.components(); ++a) moves_[a] = move_for(stage, means_[a]);
     const auto move = [&](Range sites) {
       for (int a = 0; a < phi.components(); ++a) {
@@ -189,6 +190,9 @@ class GeneralFlow final : public Flow {
   bool turns_;
   bool mean_drifts_;
   Force force_;
+  struct {
+    double angle = 0, cosine = 1, sine = 0;
+  } turn_;                        // of the last drift, which the next mostly repeats
   AlignedArray<Real> increment_;  // F, and then what the metric solves it to
   AlignedArray<Real> other_increment_;
   ChunkSums sums_;
