@@ -11,6 +11,7 @@
 #include <hwy/foreach_target.h>
 
 #include "lattice/fourier/stages-inl.hpp"
+#include "lattice/partial_store-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
@@ -38,21 +39,13 @@ class Tiles {
         panel_(plan.panel),
         copy_{work + plan.extent * kLanes, kLanes} {}
 
-  /// A masked store would hold up the loads that overlap its whole vector.
-  static HWY_INLINE void store_first(Vector values, Index count, Real* to) {
-    const hn::Half<Tag> half;
-    if (count == kLanes) return hn::StoreU(values, Tag(), to);
-    if (2 * count == kLanes) return hn::StoreU(hn::LowerHalf(half, values), half, to);
-    hn::BlendedStore(values, hn::FirstN(Tag(), count), Tag(), to);
-  }
-
   /// For lines that lie side by side, as they do in a tile. Lanes without a line carry rubbish.
   HWY_INLINE void across_rows(Real* box) const {
     const Index rest = stride_ % kLanes;
     if (const Vectors<Real> last{box + stride_ - rest, stride_}; rest > 0) {
       stages_(last, copy_);
       for (Index k = 0; k < extent_; ++k)
-        store_first(hn::Load(Tag(), copy_.from(k).at), rest, last.from(k).at);
+        store_first(Tag(), hn::Load(Tag(), copy_.from(k).at), rest, last.from(k).at);
     }
     for (Real* lines = box; lines < box + stride_ - rest; lines += kLanes)
       stages_({lines, stride_}, {lines, stride_});
@@ -88,7 +81,7 @@ class Tiles {
     HWY_UNROLL(16)
     for (Index i = 0; i < kLanes; ++i) {
       if (i >= columns) return;
-      store_first(square[i], stored, out.next());
+      store_first(Tag(), square[i], stored, out.next());
     }
   }
 

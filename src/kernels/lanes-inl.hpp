@@ -7,9 +7,7 @@
 #endif
 
 #include "lattice/geometry.hpp"
-#include "lattice/simd.hpp"
-
-#include <hwy/highway.h>
+#include "lattice/partial_store-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace leapfield::HWY_NAMESPACE {
@@ -28,13 +26,9 @@ HWY_INLINE Vector load(const float* from) { return hn::PromoteTo(Doubles(), hn::
 HWY_INLINE void prefetch_next_chunk(const double* at) { __builtin_prefetch(at + kChunkSites, 0, 2); }
 
 /// Stores the first `count` lanes.
-HWY_INLINE void store(Vector values, double* to, Index count) {
-  if (count == kLanes) return hn::StoreU(values, Doubles(), to);
-  hn::BlendedStore(values, hn::FirstN(Doubles(), count), Doubles(), to);
-}
+HWY_INLINE void store(Vector values, double* to, Index count) { store_first(Doubles(), values, count, to); }
 HWY_INLINE void store(Vector values, float* to, Index count) {
-  if (count == kLanes) return hn::StoreU(hn::DemoteTo(Floats(), values), Floats(), to);
-  hn::BlendedStore(hn::DemoteTo(Floats(), values), hn::FirstN(Floats(), count), Floats(), to);
+  store_first(Floats(), hn::DemoteTo(Floats(), values), count, to);
 }
 
 /// The first `count` lanes, and zero in the others.
