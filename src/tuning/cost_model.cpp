@@ -10,9 +10,9 @@ namespace {
 // By dimension, from tests/benchmarks on lattices of about 10⁵ sites.
 using ByDimension = std::array<double, 4>;
 constexpr ByDimension kStencilForce{0.3, 0.3, 0.45, 0.65};
-constexpr ByDimension kSingleSolve{0.9, 0.95, 1.0, 1.3};
-constexpr ByDimension kDoubleSolve{1.0, 1.6, 2.0, 2.6};
-constexpr ByDimension kColouring{0.7, 1.2, 1.5, 1.9};
+constexpr ByDimension kSingleSolve{0.95, 0.6, 0.7, 0.85};
+constexpr ByDimension kDoubleSolve{1.0, 1.1, 1.4, 1.6};
+constexpr ByDimension kColouring{0.7, 0.7, 0.9, 1.0};
 constexpr ByDimension kEnergy{0.3, 0.3, 0.4, 0.5};
 constexpr ByDimension kClusterUpdate{1.4, 1.6, 2.4, 3.4};
 constexpr ByDimension kSweep{2.0, 2.0, 2.2, 2.8};
