@@ -37,6 +37,20 @@ HWY_INLINE void store_first(Tag d, hn::Vec<Tag> values, Index count, hn::TFromD<
   count == Index{hn::MaxLanes(Tag())} ? hn::StoreU(values, d, to) : store_some(d, values, count, to);
 }
 
+/// Stores the chosen lanes and touches no others, which another thread may be writing. BlendedStore promises
+/// that only where it is one instruction.
+template <class Tag>
+HWY_INLINE void store_chosen(Tag d, hn::Vec<Tag> values, hn::Mask<Tag> chosen, hn::TFromD<Tag>* to) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  hn::BlendedStore(values, chosen, d, to);
+#else
+  const auto flags = hn::IfThenElseZero(chosen, hn::Set(d, 1));
+  for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
+    if (hn::ExtractLane(flags, lane) != 0) to[lane] = hn::ExtractLane(values, lane);
+  }
+#endif
+}
+
 }  // namespace leapfield::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

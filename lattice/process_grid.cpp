@@ -23,8 +23,6 @@ constexpr double kTimePerByte = 0.25;
 // Rank 0 is the busiest: it has the largest block, and the largest share of everything else. An all-to-all
 // costs a message to every other rank, even an empty one.
 
-int ring_ranks(const Block& block) { return block.grid[0] * (shares_slices(block) ? block.grid[1] : 1); }
-
 /// The share of rank 0's lines of modes that outlast `slices` slices if μ² = 0. An estimate from above: it
 /// takes the box around the low momenta, widened by a line at each side.
 template <class Real>

@@ -19,17 +19,20 @@ namespace hn = hwy::HWY_NAMESPACE;
 int width() { return static_cast<int>(hn::Lanes(hn::ScalableTag<double>())); }
 
 /// Highway's functions give finite rubbish outside their ranges, which a diverging trajectory could turn
-/// into a low action. There the C library takes over.
+/// into a low action. There the C library takes over, for those lanes alone: spare lanes hold anything.
 template <class Fast>
 HWY_INLINE void map(const double* values, double* out, Index count, double lowest, double highest,
                     const Fast& fast, double (*slow)(double)) {
   const hn::ScalableTag<double> d;
   for (Index i = 0; i < count; i += width()) {
     const auto x = hn::LoadU(d, values + i);
-    if (hn::AllTrue(d, hn::And(x >= hn::Set(d, lowest), x <= hn::Set(d, highest)))) {
-      hn::StoreU(fast(d, x), d, out + i);
-    } else {
-      std::transform(values + i, values + i + width(), out + i, slow);
+    hn::StoreU(fast(d, x), d, out + i);
+    if (hn::AllTrue(d, hn::And(x >= hn::Set(d, lowest), x <= hn::Set(d, highest)))) continue;
+    double lanes[hn::MaxLanes(d)];
+    hn::StoreU(x, d, lanes);
+    for (int lane = 0; lane < width(); ++lane) {
+      if (const bool in_range = lanes[lane] >= lowest && lanes[lane] <= highest; !in_range)
+        out[i + lane] = slow(lanes[lane]);
     }
   }
 }

@@ -46,7 +46,7 @@ double Spectrum::momentum_squared(Index mode) const {
 }
 
 std::vector<Index> slices_around_ring(const Block& block) {
-  const int in_row = shares_slices(block) ? block.grid[1] : 1;
+  const int in_row = ring_ranks(block) / block.grid[0];
   std::vector<Index> slices;
   for (int row = 0; row < block.grid[0]; ++row) {
     for (int rank = 0; rank < in_row; ++rank)

@@ -38,7 +38,11 @@ struct Spectrum {
 /// Whether the ranks of a row hold different slices of the same modes.
 inline bool shares_slices(const Block& block) { return block.dimensions == 2 && block.is_cut(1); }
 
-/// The number of slices on each rank that holds the same modes as the block's, in their order along axis 0.
+/// The ranks that hold the same modes as the block's own, which is one of them.
+inline int ring_ranks(const Block& block) {
+  return block.grid[0] * (shares_slices(block) ? block.grid[1] : 1);
+}
+/// The number of slices on each of them, in their order along axis 0.
 std::vector<Index> slices_around_ring(const Block& block);
 
 /// How many boxes, of `values` values in `rows` rows each, to transform in one go: few enough for the

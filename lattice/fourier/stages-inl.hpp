@@ -6,6 +6,8 @@
 #define LEAPFIELD_FOURIER_STAGES_INL
 #endif
 
+#include <algorithm>
+
 #include "lattice/fourier/butterflies-inl.hpp"
 #include "lattice/fourier/tile_transform.hpp"
 
@@ -124,7 +126,7 @@ class Stages {
     return stages;
   }(std::make_index_sequence<kFirstRadices.size()>());
   static constexpr auto kLater = []<std::size_t... kNumbers>(std::index_sequence<kNumbers...>) {
-    std::array<Later, kLaterRadices.back() + 1> stages{};
+    std::array<Later, std::ranges::max(kLaterRadices) + 1> stages{};
     ((stages[kLaterRadices[kNumbers]] = later_stage<kLaterRadices[kNumbers]>), ...);
     return stages;
   }(std::make_index_sequence<kLaterRadices.size()>());

@@ -9,9 +9,16 @@
 #include "input/hints.hpp"
 #include "input/ranges.hpp"
 #include "lattice/input_error.hpp"
+#include "lattice/random.hpp"
 
 namespace leapfield {
 namespace {
+
+constexpr int kMostComponents = 4096;
+/// Of cluster updates, and of sweeps before each.
+constexpr int kMostUpdates = 200;
+static_assert(kMostComponents <= kMaxComponents && kMostUpdates * kMostUpdates <= kMaxRounds,
+              "The random streams must tell them all apart.");
 
 constexpr Index kMostTrajectories = 1'000'000'000'000;
 
@@ -101,8 +108,8 @@ void add_action_keys(std::vector<Key>& keys) {
       if (std::ranges::find(keys, made.name, &Key::name) == keys.end()) keys.push_back(made);
     }
   }
-  keys.push_back(key("action.components", kTable, &ActionSettings::components, as<int>(integer(1, 4096)),
-                     "The N of O(N)."));
+  keys.push_back(key("action.components", kTable, &ActionSettings::components,
+                     as<int>(integer(1, kMostComponents)), "The N of O(N)."));
   keys.push_back(
       key("action.source", kTable, &ActionSettings::source, real(), "h: adds −h φ[0] at every site."));
 }
@@ -125,7 +132,7 @@ std::vector<Key> sampler_keys() {
   constexpr auto kTable = &Input::request;
   const Codec<double> fraction = real("a number from 0 to below 1", [](double x) { return x >= 0 && x < 1; });
   const Codec<double> probability = real("a number between 0 and 1", [](double x) { return x > 0 && x < 1; });
-  const Codec<std::optional<int>> rounds = automatic(as<int>(integer(0, 200)));
+  const Codec<std::optional<int>> rounds = automatic(as<int>(integer(0, kMostUpdates)));
   return {
       key("hmc.mass_matrix", kTable, &Request::mass_matrix, automatic(choice<MassMatrix>()),
           "M = z(−Δ) + μ², or M = 1."),

@@ -7,11 +7,6 @@
 namespace leapfield {
 namespace {
 
-bool suits_stencil_flow(const Recipe& recipe) {
-  return recipe.mass_matrix == MassMatrix::identity && recipe.splitting == Splitting::none &&
-         recipe.integrator != Integrator::force_gradient && !recipe.nuts;
-}
-
 /// The parts of a recipe that a flow is made for.
 auto flow_settings(const Recipe& recipe) {
   return std::tuple(recipe.mass_matrix, recipe.fourier_mass2, recipe.splitting, recipe.zero_mode,

@@ -48,4 +48,10 @@ struct Recipe {
   bool operator==(const Recipe&) const = default;
 };
 
+/// Whether a kick and a drift can be one pass over two successive fields.
+inline bool suits_stencil_flow(const Recipe& recipe) {
+  return recipe.mass_matrix == MassMatrix::identity && recipe.splitting == Splitting::none &&
+         recipe.integrator != Integrator::force_gradient && !recipe.nuts;
+}
+
 }  // namespace leapfield

@@ -23,11 +23,8 @@ constexpr double kNoise = 1.0;
 
 double CostModel::force(const Recipe& recipe) const {
   const int d = dimensions - 1;
-  if (recipe.mass_matrix == MassMatrix::identity) {
-    const bool fused = recipe.splitting == Splitting::none &&
-                       recipe.integrator != Integrator::force_gradient && !recipe.nuts;
-    return kStencilForce[d] + (fused ? 0 : kKickAndDrift);
-  }
+  if (suits_stencil_flow(recipe)) return kStencilForce[d];
+  if (recipe.mass_matrix == MassMatrix::identity) return kStencilForce[d] + kKickAndDrift;
   if (!has_gradient) return kKickAndDrift;
   return kKickAndDrift + (recipe.precision == Precision::mixed ? kSingleSolve[d] : kDoubleSolve[d]) +
          (recipe.splitting == Splitting::none ? kStencilForce[d] : 0);

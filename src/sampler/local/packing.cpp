@@ -146,8 +146,8 @@ HWY_INLINE void scatter_band(const double* packed, Index length, const Band band
   field += band.first_row * length + band.column();
   const auto put = [&](Index i, hn::Mask<Doubles> low, hn::Mask<Doubles> high) HWY_ATTR {
     const Vector values = load(packed + i);
-    hn::BlendedStore(hn::TableLookupLanes(values, first_half), low, doubles, field + 2 * i);
-    hn::BlendedStore(hn::TableLookupLanes(values, second_half), high, doubles, field + 2 * i + kLanes);
+    store_chosen(doubles, hn::TableLookupLanes(values, first_half), low, field + 2 * i);
+    store_chosen(doubles, hn::TableLookupLanes(values, second_half), high, field + 2 * i + kLanes);
   };
   for (Index row = 0; row < band.rows; ++row, packed += band.packed_step, field += 2 * length) {
     for (Index i = 0; i < last; i += kLanes) put(i, whole, whole);
