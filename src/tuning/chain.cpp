@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <utility>
 
+#include "lattice/input_error.hpp"
 #include "sampler/sampler.hpp"
 #include "sampler/start.hpp"
 #include "tuning/chain_state.hpp"
@@ -78,12 +80,21 @@ void Chain::resume(const std::string& state) {
   parts_->sampler.sweep_shape() = saved.sweep_shape;
   parts_->sampler.configure(parts_->warmup.recipe());
   parts_->sampler.survey();
+  const double action = parts_->sampler.sample().summary.action;
+  if (const bool agrees = std::abs(action - saved.action) <= 1e-8 * (1 + std::abs(saved.action)); !agrees) {
+    throw InputError(
+        fmt::format("action.model: this program gives the checkpoint's field S/V = {:.10g}, but the one that "
+                    "made it gave {:.10g}. "
+                    "Resume with the model's old formula, or start a new run.",
+                    action, saved.action));
+  }
   if (saved.force_is_known) parts_->sampler.prepare();
 }
 
 std::string Chain::state() const {
   return serialise({.warmup = parts_->warmup.state(),
                     .production = parts_->production,
+                    .action = parts_->sampler.sample().summary.action,
                     .force_is_known = parts_->sampler.sample().force_is_known,
                     .sweep_shape = parts_->sampler.sweep_shape(),
                     .health = parts_->health});

@@ -36,7 +36,8 @@ class Chain {
   void start_hot();
   /// Before the first `advance`: starts a new chain from what the caller has put in `field()`.
   void start_from_field();
-  /// Before the first `advance`: carries on from `state()` and what the caller has put in `field()`.
+  /// Before the first `advance`: carries on from `state()` and what the caller has put in `field()`. Throws
+  /// InputError if the action is not the one that it had.
   void resume(const std::string& state);
   /// All that the chain's future depends on beside the field, as JSON. The same on every rank.
   std::string state() const;

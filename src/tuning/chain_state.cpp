@@ -21,7 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarmupState, stage, round, left, made, survey
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HealthMonitor, rejections_in_a_row, rejections_to_report, diverged,
                                    irreversible)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepShape, radius, offset, slope, saturation, noise)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChainState, warmup, production, force_is_known, health)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChainState, warmup, production, action, force_is_known, health)
 
 std::string serialise(const ChainState& state) {
   nlohmann::json json = state;

@@ -12,6 +12,7 @@ namespace leapfield {
 struct ChainState {
   WarmupState warmup;
   Index production = 0;  ///< trajectories made
+  double action = 0;     ///< S/V of the field, which shows whether a resume has the same formula
   bool force_is_known = false;
   std::optional<SweepShape> sweep_shape;
   HealthMonitor health;

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "lattice/input_error.hpp"
 #include "lattice/threads.hpp"
 #include "sampler/sampler.hpp"
 #include "support/fixtures.hpp"
@@ -96,6 +97,17 @@ TEST(Chain, ResumesBitForBitAtAnyPoint) {
     EXPECT_EQ(gathered(interrupted->field()), gathered(steady.field()));
     EXPECT_EQ(interrupted->state(), steady.state());
   }
+}
+
+TEST(Chain, RefusesToResumeUnderAnotherFormula) {
+  const Geometry geometry({9, 8}, Communicator::self());
+  const Action action = make_action(phi4(0.05, 0.1), 2);
+  const Action edited = make_action(phi4(0.05, 0.1001), 2);
+  Chain before(geometry, action, {}, 5);
+  for (int made = 0; made < 10; ++made) before.advance();
+  Chain after(geometry, edited, {}, 5);
+  after.field().copy_from(before.field());
+  EXPECT_THROW(after.resume(before.state()), InputError);
 }
 
 TEST(Sampler, ReversibilityTestLeavesTheChainUnchanged) {
