@@ -1,4 +1,5 @@
 """The cost model that chooses the process grid says what the program really sends."""
+import os
 import sys
 from pathlib import Path
 
@@ -41,6 +42,7 @@ def test_an_explicit_unit_mass_gets_the_grid_of_least_surface(leapfield):
     assert report["grid"] == [32, 32]
 
 
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the address sanitizer takes memory of its own")
 def test_memory_of_thin_blocks_is_foreseen(leapfield):
     """With two slices on a rank, halos and the solver's tables for each mode outweigh the fields."""
     size = (6, 512, 1024)
