@@ -47,7 +47,8 @@ def test_memory_of_thin_blocks_is_foreseen(leapfield):
     """With two slices on a rank, halos and the solver's tables for each mode outweigh the fields."""
     size = (6, 512, 1024)
     peak = Build(Path(BINARY).parent).compare("fourier", size, 3)
-    keys = {"lattice.size": size, "hmc.mass_matrix": "fourier", "hmc.integrator": "leapfrog", "cluster.updates": 0}
+    keys = {"lattice.size": size, "hmc.mass_matrix": "fourier", "hmc.integrator": "leapfrog",
+            "cluster.updates": 0}
     report = leapfield.json("check", leapfield.input("thin", keys), "--ranks", 3)
     assert report["grid"] == peak.grid
     assert report["memory_per_rank"] == pytest.approx(peak.counted["memory"], rel=0.2)
