@@ -68,8 +68,7 @@ class PatchWalker {
   HWY_INLINE void down_columns(const Use& use) const {
     const Index length = patch_.length;
     const double* here = field_ + patch_.offset;
-    for (Index x = 0; x < length; x += kLanes) {
-      const Index count = std::min(kLanes, length - x);
+    for_each_vector(length, [&](Index x, Index count) HWY_ATTR __attribute__((always_inline)) {
       const auto is_first = hn::FirstN(Doubles(), x == 0 ? 1 : 0);
       const auto precedes_last = hn::FirstN(Doubles(), std::min(kLanes, length - x - 1));
       Vector above = load(field_ + patch_.above + x);
@@ -83,7 +82,7 @@ class PatchWalker {
         above = centre;
         centre = below;
       }
-    }
+    });
   }
 
  private:
