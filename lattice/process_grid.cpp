@@ -93,7 +93,7 @@ double solver_bytes(const LatticeSize& size, ProcessGrid grid, int components) {
   // fields.
   const bool has_rounds = ring_ranks(block) > 2;
   const Index planes =
-      7 + (has_rounds ? 4 : 0) + components * kWays * (spectrum.segments + (has_rounds ? 4 : 2));
+      7 + (has_rounds ? 4 : 0) + components * kWays * (2 * spectrum.segments + (has_rounds ? 4 : 2));
   const Index regrouped = block.is_cut(1) ? components * spectrum.values() : 0;
   return (sizeof(float) + sizeof(double)) * static_cast<double>(planes * spectrum.modes()) +
          sizeof(double) * static_cast<double>(regrouped);

@@ -19,7 +19,8 @@ Recurrence<Real>::Recurrence(const Geometry& geometry, int components, Index str
       components_(components),
       stride_(stride),
       tables_{.modes = spectrum_.modes(), .pitch = round_up(spectrum_.modes(), Decay<Real>::kLine)},
-      ends_(components * spectrum_.segments * kWays * tables_.pitch),
+      entering_(components * spectrum_.segments * kWays * tables_.pitch),
+      sums_(entering_.size()),
       ring_(geometry, components) {
   for (int way = 0; way < kWays; ++way) {
     own_[way] = AlignedArray<Real>(components * tables_.pitch);
@@ -61,8 +62,17 @@ void Recurrence<Real>::set_operator(double kinetic, double mass2) {
 }
 
 template <class Real>
+Real* Recurrence<Real>::entrance(AlignedArray<Real>& ends, int component, Index segment, int way) const {
+  const Index segments = spectrum_.segments;
+  segment += segment < 0 ? segments : segment == segments ? -segments : 0;
+  return ends.data() + ((component * segments + segment) * kWays + way) * tables_.pitch;
+}
+
+/// Each strip has the planes of `ends` at the segment that lies `onward` along each way.
+template <class Real>
 template <class Work>
-void Recurrence<Real>::for_each_strip(Range segments, const Work& work) {
+void Recurrence<Real>::for_each_strip(Range segments, AlignedArray<Real>& ends, Index onward,
+                                      const Work& work) {
   const Index strips = std::ssize(strip_reach_);
   const Index values = segments.size() * spectrum_.segment_slices * tables_.modes * components_;
   parallel_for(segments, strips, values, [&](Index number, Index strip) {
@@ -71,7 +81,8 @@ void Recurrence<Real>::for_each_strip(Range segments, const Work& work) {
       work(Strip<Real>{.modes = piece_of({0, tables_.modes}, kStripModes, strip),
                        .slices = slices.size(),
                        .reach = std::min(slices.size(), strip_reach_[strip]),
-                       .ends = ends_of(a, number)},
+                       .u = entrance(ends, a, number + onward, 0),
+                       .w = entrance(ends, a, number - onward, 1)},
            a * stride_ + slices.begin * tables_.modes);
     }
   });
@@ -80,14 +91,14 @@ void Recurrence<Real>::for_each_strip(Range segments, const Work& work) {
 template <class Real>
 void Recurrence<Real>::sum_ends(Filter filter, const Real* modes, Range segments) {
   const auto sum = recurrence_kernels<Real>().sum_ends;
-  for_each_strip(segments,
+  for_each_strip(segments, sums_, 1,
                  [&](const Strip<Real>& strip, Index start) { sum(tables_, filter, strip, modes + start); });
 }
 
 template <class Real>
 void Recurrence<Real>::run(Filter filter, Real* modes, Range segments) {
   const auto run = recurrence_kernels<Real>().run;
-  for_each_strip(segments,
+  for_each_strip(segments, entering_, 0,
                  [&](const Strip<Real>& strip, Index start) { run(tables_, filter, strip, modes + start); });
 }
 
@@ -95,6 +106,7 @@ template <class Real>
 void Recurrence<Real>::connect(Filter filter) {
   const RecurrenceKernels<Real>& kernels = recurrence_kernels<Real>();
   const Index segments = spectrum_.segments;
+  std::swap(entering_, sums_);
   const auto for_each_chain = [&](const auto& work) {
     parallel_for(std::ssize(strip_reach_), (segments + 2) * tables_.pitch * components_, [&](Index strip) {
       for (int way = 0; way < ways_of(filter); ++way) {
@@ -102,7 +114,8 @@ void Recurrence<Real>::connect(Filter filter) {
           work(SegmentChain<Real>{.modes = piece_of({0, tables_.pitch}, kStripModes, strip),
                                   .segments = segments,
                                   .upwards = way == 0,
-                                  .ends = ends_of(a, 0) + way * tables_.pitch,
+                                  .is_whole_ring = ring_.is_alone(),
+                                  .ends = entrance(entering_, a, 0, way),
                                   .own = own_[way].data() + a * tables_.pitch,
                                   .others = others_[way].data() + a * tables_.pitch});
         }

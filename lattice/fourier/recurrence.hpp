@@ -32,17 +32,18 @@ class Recurrence {
 
  private:
   template <class Work>
-  void for_each_strip(Range segments, const Work& work);
-  Real* ends_of(int component, Index segment) {
-    return ends_.data() + (component * spectrum_.segments + segment) * kWays * tables_.pitch;
-  }
+  void for_each_strip(Range segments, AlignedArray<Real>& ends, Index onward, const Work& work);
+  /// The plane where one way enters a segment, which may be one beyond either end.
+  Real* entrance(AlignedArray<Real>& ends, int component, Index segment, int way) const;
 
   Spectrum spectrum_;
   int components_;
   Index stride_;
   RecurrenceTables<Real> tables_;
   std::vector<Index> strip_reach_;
-  AlignedArray<Real> ends_;  // for each segment u and w: first as it sums them, then as they enter it
+  // A pass reads what enters each segment while it sums the next solve's ends.
+  AlignedArray<Real> entering_;
+  AlignedArray<Real> sums_;
   Ring<Real> ring_;
   typename Ring<Real>::Planes own_;
   typename Ring<Real>::Planes others_;

@@ -35,8 +35,8 @@ class Lanes {
       recur(x, nullptr, from + first_, step, strip.reach);
       for (int j = 0; j < kVectors; ++j) hn::StoreU(x[j], Tag(), end + first_ + j * kLanes);
     };
-    sum(f + (strip.slices - strip.reach) * pitch, pitch, strip.ends);
-    if (filter == Filter::solve) sum(f + (strip.reach - 1) * pitch, -pitch, strip.ends + tables_.pitch);
+    sum(f + (strip.slices - strip.reach) * pitch, pitch, strip.u);
+    if (filter == Filter::solve) sum(f + (strip.reach - 1) * pitch, -pitch, strip.w);
   }
 
   HWY_INLINE void run(Filter filter, const Strip<Real>& strip, Real* f) const {
@@ -46,13 +46,15 @@ class Lanes {
     for (int j = 0; j < kVectors; ++j) {
       gain[j] = at(tables_.gain.data(), j);
       if (filter == Filter::colour) gain[j] = hn::Sqrt(gain[j]);
-      x[j] = gain[j] * at(strip.ends, j);
+      x[j] = gain[j] * at(strip.u, j);
+      // Another thread may have written them.
+      for (const Real* plane : {strip.u, strip.w})
+        __builtin_prefetch(plane + first_ + (j + 4 * kVectors) * kLanes, 0, 2);
     }
     recur(x, gain, f + first_, pitch, strip.slices);
     if (filter == Filter::colour) return;
     for (int j = 0; j < kVectors; ++j)
-      x[j] = hn::MulAdd(r_[j], x[j], gain[j] * at(strip.ends + tables_.pitch, j)) /
-             ((one - r_[j]) * (one + r_[j]));
+      x[j] = hn::MulAdd(r_[j], x[j], gain[j] * at(strip.w, j)) / ((one - r_[j]) * (one + r_[j]));
     recur(x, nullptr, f + first_ + (strip.slices - 1) * pitch, -pitch, strip.slices);
   }
 
@@ -130,32 +132,49 @@ struct Loops {
 
   static HWY_INLINE Vector at(const Real* plane, Index i) { return hn::Load(Tag(), plane + i); }
 
-  /// Carries x over all segments. If `kRecord`, it replaces each one's sum on entering it.
-  template <bool kRecord>
-  static HWY_INLINE Vector lap(const Tables& tables, const SegmentChain<Real>& chain, Index i, Vector x) {
-    const Vector power = at(tables.segment_power.data(), i);
-    const Vector last_power = at(tables.last_segment_power.data(), i);
-    for (Index turn = 0; turn < chain.segments; ++turn) {
-      const Index segment = chain.upwards ? turn : chain.segments - 1 - turn;
-      Real* end = chain.ends + segment * 2 * tables.pitch;
-      const Vector sum = at(end, i);
-      if (kRecord) hn::Store(x, Tag(), end + i);
-      x = hn::MulAdd(segment + 1 == chain.segments ? last_power : power, x, sum);
+  /// Calls `use(i, skipped)` for the vectors of modes that need work. Those that decay within a segment skip
+  /// all entrances but the first, whose planes then need not leave their threads' caches.
+  template <class Use>
+  static HWY_INLINE void for_each_vector(const Tables& tables, const SegmentChain<Real>& chain,
+                                         const Use& use) {
+    for (Index i = chain.modes.begin; i < chain.modes.end; i += kLanes) {
+      const bool decays = hn::AllTrue(Tag(), at(tables.last_segment_power.data(), i) == hn::Zero(Tag()));
+      if (!decays || !chain.is_whole_ring) use(i, decays ? chain.segments - 1 : 0);
     }
-    return x;
+  }
+
+  /// Where the chain enters the segment that it meets at this turn, which is 0 again after the last.
+  static HWY_INLINE Real* entrance(const Tables& tables, const SegmentChain<Real>& chain, Index turn) {
+    if (turn == chain.segments) turn = 0;
+    return chain.ends + (chain.upwards ? turn : chain.segments - 1 - turn) * 2 * tables.pitch;
+  }
+
+  /// Carries x over the segment of this turn.
+  static HWY_INLINE Vector cross(const Tables& tables, const SegmentChain<Real>& chain, Index i, Index turn,
+                                 Vector x) {
+    const bool is_last = turn == (chain.upwards ? chain.segments - 1 : 0);
+    return hn::MulAdd(at((is_last ? tables.last_segment_power : tables.segment_power).data(), i), x,
+                      at(entrance(tables, chain, turn + 1), i));
   }
 
   static void join(const Tables& tables, const SegmentChain<Real>& chain) {
-    for (Index i = chain.modes.begin; i < chain.modes.end; i += kLanes)
-      hn::Store(lap<false>(tables, chain, i, hn::Zero(Tag())), Tag(), chain.own + i);
+    for_each_vector(tables, chain, [&](Index i, Index skipped) HWY_ATTR {
+      Vector x = hn::Zero(Tag());
+      for (Index turn = skipped; turn < chain.segments; ++turn) x = cross(tables, chain, i, turn, x);
+      hn::Store(x, Tag(), chain.own + i);
+    });
   }
 
   static void enter(const Tables& tables, const SegmentChain<Real>& chain) {
-    for (Index i = chain.modes.begin; i < chain.modes.end; i += kLanes) {
+    for_each_vector(tables, chain, [&](Index i, Index skipped) HWY_ATTR {
       const Vector one_lap =
           hn::MulAdd(at(tables.others_power.data(), i), at(chain.own, i), at(chain.others, i));
-      lap<true>(tables, chain, i, one_lap * at(tables.all_laps.data(), i));
-    }
+      Vector x = one_lap * at(tables.all_laps.data(), i);
+      for (Index turn = 0; turn < chain.segments - skipped; ++turn) {
+        if (turn > 0) x = cross(tables, chain, i, turn - 1, x);
+        hn::Store(x, Tag(), entrance(tables, chain, turn) + i);
+      }
+    });
   }
 
   static constexpr RecurrenceKernels<Real> kTable{sum_ends, join, enter, run};

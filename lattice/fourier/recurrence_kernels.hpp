@@ -29,15 +29,18 @@ struct Strip {
   Range modes;
   Index slices;
   Index reach;  ///< slices further than this from an end add nothing to it
-  Real* ends;   ///< the segment's plane of u, and then that of w
+  Real* u;      ///< a plane for the sum of u, or of what enters
+  Real* w;
 };
 
-/// Some modes of u or of w at the ends of all a rank's segments.
+/// Some modes of u or of w where they enter each of a rank's segments. At first that holds the sum of the
+/// segment before, cyclically, which is all there is to a mode that decays within any segment.
 template <class Real>
 struct SegmentChain {
   Range modes;
   Index segments;
   bool upwards;
+  bool is_whole_ring;
   Real* ends;  ///< the first segment's; the others follow two planes apart
   Real* own;
   const Real* others;
@@ -49,7 +52,7 @@ struct RecurrenceKernels {
   void (*sum_ends)(const RecurrenceTables<Real>&, Filter, const Strip<Real>&, const Real* f);
   /// Sets `own` to the sum over all segments.
   void (*join)(const RecurrenceTables<Real>&, const SegmentChain<Real>&);
-  /// Replaces each segment's sum by what enters it.
+  /// Replaces the sums by what enters.
   void (*enter)(const RecurrenceTables<Real>&, const SegmentChain<Real>&);
   void (*run)(const RecurrenceTables<Real>&, Filter, const Strip<Real>&, Real* f);
 };
