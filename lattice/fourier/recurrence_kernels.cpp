@@ -93,9 +93,16 @@ class Lanes {
       keep(hn::MulAdd(r, halfway, third), t + 2, 0);
       keep(*x = hn::MulAdd(r4, *x, hn::MulAdd(r2, first_two, last_two)), t + 3, 0);
     }
-    for (; t < count; ++t) {
-      HWY_UNROLL(4)
-      for (int j = 0; j < kVectors; ++j) keep(x[j] = hn::MulAdd(r_[j], x[j], term(t, j)), t, j);
+    if constexpr (kVectors == 1) {
+      for (; t < count; ++t) keep(*x = hn::MulAdd(*r_, *x, term(t, 0)), t, 0);
+    } else {
+      // Each slice of a segment gets instructions of its own. The processor then prefetches along the slices,
+      // and not across them into the next segment, which another thread may be writing.
+      HWY_UNROLL(16)
+      for (; t < count; ++t) {
+        HWY_UNROLL(4)
+        for (int j = 0; j < kVectors; ++j) keep(x[j] = hn::MulAdd(r_[j], x[j], term(t, j)), t, j);
+      }
     }
   }
 
