@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "actions/formula/vectorise.hpp"
+#include "derivatives.hpp"
 #include "kernels/force.hpp"
 #include "lattice/input_error.hpp"
 #include "lattice/traversal.hpp"
@@ -144,15 +145,7 @@ TEST(Potential, DifferentiatesEveryElementaryFunctionTwice) {
     return exp(x / 3.0) * sin(x) - log(2.0 + x * x) / (3.0 - cos(x)) + sqrt(1.0 + x * x) +
            1.0 / (x * x + 1.0) - (x - 1.0);
   };
-  const Action action{.potential = vectorise<Argument::field>(formula)};
-  on_every_instruction_set([&] {
-    for (const double x : {-2.1, 0.0, 0.7}) {
-      const UniformPoint point = at_uniform_field(action, x);
-      EXPECT_NEAR(point.value, formula(x), 1e-14);
-      EXPECT_NEAR(point.slope, (formula(x + 1e-5) - formula(x - 1e-5)) / 2e-5, 1e-8);
-      EXPECT_NEAR(point.curvature, (formula(x + 1e-4) - 2 * formula(x) + formula(x - 1e-4)) / 1e-8, 1e-6);
-    }
-  });
+  expect_two_derivatives(formula);
 }
 
 TEST(Potential, StaysRightFarFromTheMinimum) {

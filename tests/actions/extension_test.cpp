@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "actions/audit.hpp"
+#include "derivatives.hpp"
 #include "lattice/input_error.hpp"
 #include "leapfield.hpp"
 #include "support/fixtures.hpp"
-#include "support/instruction_sets.hpp"
 
 namespace leapfield {
 namespace {
@@ -48,15 +48,7 @@ TEST(Formula, HasPowersHyperbolicFunctionsAndAssignments) {
     sum /= 4;
     return sum;
   };
-  const Action action{.potential = vectorise<Argument::field>(formula)};
-  on_every_instruction_set([&] {
-    for (const double x : {-2.1, 0.0, 0.7}) {
-      const UniformPoint point = at_uniform_field(action, x);
-      EXPECT_NEAR(point.value, formula(x), 1e-14);
-      EXPECT_NEAR(point.slope, (formula(x + 1e-5) - formula(x - 1e-5)) / 2e-5, 1e-8);
-      EXPECT_NEAR(point.curvature, (formula(x + 1e-4) - 2 * formula(x) + formula(x - 1e-4)) / 1e-8, 1e-6);
-    }
-  });
+  expect_two_derivatives(formula);
 }
 
 TEST(Audit, PassesTheBuiltInModels) {
